@@ -1,0 +1,1 @@
+"""An offline, hands-free host for the party game Mouton Mouton."""

@@ -1,0 +1,56 @@
+"""What a game needs of a sound card, real or simulated.
+
+All times are seconds on the microphone's own clock: captured samples over their rate.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from voicehost.samples import Samples
+
+Fault = Literal["no_microphone", "no_speaker", "muted", "clipping", "overflow"]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A few milliseconds of microphone at HEARING_RATE."""
+
+    start_s: float
+    samples: Samples
+    # The same with the host's own sound removed, where echo cancelling is on and proven.
+    without_echo: Samples | None = None
+    # With a microphone each: shape (frames, microphones); `samples` is then their mix.
+    per_microphone: Samples | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    start_s: float
+    end_s: float
+
+
+class SoundCard(Protocol):
+    # From a sample leaving for the speaker to its arrival in `read`.
+    delay_s: float
+    # Whether the self-test showed that the host's echo is really cancelled.
+    cancels_echo: bool
+
+    def now_s(self) -> float:
+        """The time of the newest captured sample, read or not."""
+
+    def play(self, samples: Samples) -> Span:
+        """Queue mono sound at SPEAKING_RATE; returns at once with when the microphone hears it."""
+
+    def hush(self) -> float:
+        """Fade out and drop what is queued; returns when the microphone hears the last of it."""
+
+    def read(self) -> Block | None:
+        """The next block, in order and without gaps; None after a short wait in vain."""
+
+    def fault(self) -> Fault | None:
+        """What is wrong now. "overflow" is reported once; the others until they are mended."""
+
+    def calibrate(self, opening: Samples) -> None:
+        """Play the opening sound, and from its echo set `delay_s` and `cancels_echo`."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,13 @@
+"""The failures that reach the user as one clear line: the cause, then the remedy."""
+
+
+class Failure(Exception):
+    """Something went wrong that is not the user's input."""
+
+    exit_status = 1
+
+
+class BadInput(Failure):
+    """A flag, name or file that the user can correct."""
+
+    exit_status = 2

@@ -1,0 +1,42 @@
+"""What the conversation asks of a judge, and what it gets back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Verdict = Literal["same", "different", "unsure", "silent", "unclear", "late"]
+Articulation = Literal["strict", "normal", "off"]
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    lang: str
+    players: int = 2
+    # The theme's likely answers, in no order that a judge may rely on; each with its spellings.
+    answers: tuple[tuple[str, ...], ...] = ()
+    plurals_match: bool = True
+    lightning: bool = False
+    articulation: Articulation = "normal"
+    # How far the players have stretched lightning time: 1 to 10, or infinite.
+    stretch: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    verdict: Verdict
+    p_same: float
+    # For speaker turns, one entry a turn ("" where nothing was made out); for a shout, its words.
+    heard: tuple[str, ...] = ()
+    # Turns, by position, that are worth one "say that again".
+    doubtful: tuple[int, ...] = ()
+    # Turns that held only "same", "yes" or the like in place of the word.
+    wordless: tuple[int, ...] = ()
+    # The turns agree, but the shout says otherwise: the verdict is then "unsure".
+    contradicted: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    """One reading of an utterance, punctuation included."""
+
+    text: str
+    confidence: float = 1.0
