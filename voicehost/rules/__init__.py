@@ -1,0 +1,1 @@
+"""The game as pure values: state, legal actions and their effects. Knows no words."""

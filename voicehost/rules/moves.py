@@ -1,0 +1,208 @@
+"""Every change of a game's state. An illegal action raises and changes nothing."""
+
+from dataclasses import replace
+from itertools import product
+
+from voicehost.rules.actions import (
+    Action,
+    Bank,
+    CallChatter,
+    ChooseTheme,
+    Doubt,
+    Draw,
+    GiveLetter,
+    Illegal,
+    Joker,
+    Lineup,
+    Regroup,
+    Risk,
+    Settle,
+    SitOut,
+    Skip,
+)
+from voicehost.rules.game import Game, Phase, Team
+from voicehost.rules.teams import checked
+
+
+def apply(game: Game, action: Action) -> Game:
+    match game.phase, action:
+        case "drawing", Draw():
+            return _draw(_with_one_resting(game), 0)
+        case "choosing", ChooseTheme(index) if 0 <= index < len(game.drawn.themes):
+            return replace(game, phase="answering", theme_index=index)
+        case "answering", SitOut(player):
+            return _sit_out(game, player)
+        case "answering", Joker(points):
+            return _joker(game, points)
+        case "answering", GiveLetter() if game.joker:
+            return replace(game, letter_given=True)
+        case "answering", CallChatter():
+            # Rule 14: a warning, then another card.
+            return _replace(game) if game.chatter_warned else replace(game, chatter_warned=True)
+        case "choosing" | "answering", Skip():
+            return _replace(game)
+        case "answering" | "doubting", Settle(False):
+            return _miss(game)
+        case "answering", Settle(True):
+            return _next_in_chain(game) if game.lightning else _win_card(game)
+        case "answering", Doubt() if game.lightning:
+            return _next_in_chain(replace(game, doubts=(*game.doubts, game.theme_index)))
+        case "doubting", Settle(True):
+            return _win_card(game)
+        case "deciding", Bank():
+            return _cash_in(game)
+        case "deciding", Risk():
+            return replace(game, phase="drawing", card=None, theme_index=0)
+        case _, Regroup(lineup) if game.between_turns:
+            return _regroup(game, lineup)
+    raise Illegal("not_now")
+
+
+def legal_actions(game: Game) -> list[Action]:
+    """Everything that `apply` accepts now, but for the many ways to regroup."""
+    candidates: list[Action] = [Draw(), Settle(True), Settle(False), Doubt(), Bank(), Risk()]
+    candidates += [CallChatter(), Skip(), GiveLetter(), Joker()]
+    candidates += map(Joker, sorted(set(game.team.cashed)))
+    candidates += map(ChooseTheme, range(3))
+    candidates += map(SitOut, game.playing)
+    return [action for action in candidates if is_legal(game, action)]
+
+
+def is_legal(game: Game, action: Action) -> bool:
+    try:
+        apply(game, action)
+    except Illegal:
+        return False
+    return True
+
+
+def _with_team(game: Game, team: Team) -> Game:
+    teams = tuple(team if i == game.turn else other for i, other in enumerate(game.teams))
+    return replace(game, teams=teams)
+
+
+def _with_one_resting(game: Game) -> Game:
+    """Rule 6: a team larger than another leaves one player out, by rotation."""
+    team = game.team
+    if game.house.everyone_answers or len(team.players) == min(map(len, game.lineup)):
+        return replace(game, sitting_out=None)
+    resting = team.players[-1 - team.times_rested % len(team.players)]
+    game = _with_team(game, replace(team, times_rested=team.times_rested + 1))
+    return replace(game, sitting_out=resting)
+
+
+def _draw(game: Game, position: int) -> Game:
+    drawn = game.pile[position]
+    pile = game.pile[:position] + game.pile[position + 1 :]
+    game = replace(game, pile=pile, card=drawn.card, phase="answering", theme_index=0, doubts=())
+    if drawn.card.kind == "lightning":
+        return game
+    if game.house.muerte and len(drawn.card.themes) > 1:  # Rule 16
+        return replace(game, phase="choosing")
+    showing = pile[0].back if pile else drawn.back  # Rule 4
+    return replace(game, theme_index=showing % len(drawn.card.themes))
+
+
+def _sit_out(game: Game, player: str) -> Game:
+    if game.sitting_out is None or player not in game.playing:
+        raise Illegal("nobody_sits_out")
+    if game.lightning and game.theme_index > 0:  # Rule 11: once, before the chain
+        raise Illegal("not_now")
+    return replace(game, sitting_out=player)
+
+
+def _joker(game: Game, points: int | None) -> Game:
+    if game.three_players:  # Rule 17
+        raise Illegal("joker_three_players")
+    if game.lightning:  # Rule 12
+        raise Illegal("joker_lightning")
+    if game.theme.form in ("dilemma", "number"):  # Rule 13
+        raise Illegal("joker_dilemma" if game.theme.form == "dilemma" else "joker_number")
+    if game.joker:
+        raise Illegal("joker_twice")
+    cashed = list(game.team.cashed)
+    if not cashed:
+        raise Illegal("joker_no_card")
+    points = min(cashed) if points is None else points
+    if points not in cashed:
+        raise Illegal("joker_no_such_card")
+    cashed.remove(points)
+    return replace(_with_team(game, replace(game.team, cashed=tuple(cashed))), joker=points)
+
+
+def _replace(game: Game) -> Game:
+    """Another card of equal value where the pile has one. A joker comes back (rule 12)."""
+    old = game.drawn
+    if game.joker:
+        game = _with_team(game, replace(game.team, cashed=(*game.team.cashed, game.joker)))
+    game = replace(game, joker=None, letter_given=False, points_out=game.points_out + old.points)
+    if not game.pile:
+        return _cash_in(game)
+    cards = [dealt.card for dealt in game.pile]
+    unlikeness = [(abs(card.points - old.points), card.kind != old.kind) for card in cards]
+    return _draw(game, unlikeness.index(min(unlikeness)))
+
+
+def _next_in_chain(game: Game) -> Game:
+    """Rule 11: all four themes, or nothing."""
+    if game.theme_index + 1 < len(game.drawn.themes):
+        return replace(game, theme_index=game.theme_index + 1)
+    return replace(game, phase="doubting") if game.doubts else _win_card(game)
+
+
+def _joker_spent(game: Game) -> Game:
+    points_out = game.points_out + (game.joker or 0)
+    return replace(game, joker=None, letter_given=False, points_out=points_out)
+
+
+def _win_card(game: Game) -> Game:
+    at_stake = (*game.at_stake, game.drawn.points)
+    return decided_if_forced(
+        replace(_joker_spent(game), phase="deciding", at_stake=at_stake, doubts=())
+    )
+
+
+def decided_if_forced(game: Game) -> Game:
+    """Rules 9 and 20: no choice is left when cashing in ends the game, or no card remains."""
+    would_end = game.worth(game.team.cashed + game.at_stake) >= game.target
+    return _cash_in(game) if would_end or not game.pile else game
+
+
+def _miss(game: Game) -> Game:
+    """Rules 7, 8, 18 and 19: the card goes, and every card won this turn with it."""
+    game = _joker_spent(game)
+    lost = game.drawn.points + sum(game.at_stake)
+    return _end_turn(replace(game, points_out=game.points_out + lost))
+
+
+def _cash_in(game: Game) -> Game:
+    cashed = game.team.cashed + game.at_stake
+    return _end_turn(_with_team(game, replace(game.team, cashed=cashed)))
+
+
+def _end_turn(game: Game) -> Game:
+    over = max(game.scores) >= game.target or not game.pile
+    turn = game.turn if over else (game.turn + 1) % len(game.teams)
+    phase: Phase = "over" if over else "drawing"
+    return Game(game.teams, game.pile, game.house, turn, phase, points_out=game.points_out)
+
+
+def _regroup(game: Game, lineup: Lineup) -> Game:
+    """Rule 1. A team's cards go to the new team that keeps most of its players."""
+    if (len(checked(lineup)[0]) == 1) != game.three_players:
+        raise Illegal("other_game")
+    pairs = sorted(
+        product(range(len(lineup)), range(len(game.teams))),
+        key=lambda p: (-len(set(lineup[p[0]]) & set(game.lineup[p[1]])), p[0] != p[1]),
+    )
+    heir_of: dict[int, int] = {}
+    for new, old in pairs:
+        if old not in heir_of and new not in heir_of.values():
+            heir_of[old] = new
+    teams = [Team(players) for players in lineup]
+    for old, new in heir_of.items():
+        teams[new] = replace(game.teams[old], players=lineup[new])
+    orphaned = sum(sum(team.cashed) for old, team in enumerate(game.teams) if old not in heir_of)
+    turn = heir_of.get(game.turn, game.turn % len(teams))
+    game = replace(game, teams=tuple(teams), turn=turn, points_out=game.points_out + orphaned)
+    return game if game.phase == "drawing" else _with_one_resting(game)

@@ -1,0 +1,120 @@
+"""A game with as much of its past as can still be taken back, by undo or by appeal."""
+
+from dataclasses import dataclass, replace
+
+from voicehost.rules import teams
+from voicehost.rules.actions import (
+    Action,
+    CallChatter,
+    Doubt,
+    Draw,
+    GiveLetter,
+    Illegal,
+    Regroup,
+    Settle,
+    Skip,
+)
+from voicehost.rules.game import Game
+from voicehost.rules.moves import apply, decided_if_forced
+
+UNDO_DEPTH = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Earlier:
+    """A past state. Cards drawn since never return, so the pile itself need not be kept."""
+
+    game: Game
+    cards_left: int
+
+    @staticmethod
+    def of(game: Game) -> "Earlier":
+        return Earlier(replace(game, pile=()), len(game.pile))
+
+    def restored(self, now: Game) -> Game:
+        game = replace(self.game, pile=now.pile)
+        total = now.points_in_play + now.points_out
+        return replace(game, points_out=total - game.points_in_play)
+
+
+@dataclass(frozen=True, slots=True)
+class LastVerdict:
+    before: Earlier
+    same: bool
+    final: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    game: Game
+    past: tuple[Earlier, ...] = ()
+    verdict: LastVerdict | None = None
+
+    def play(self, action: Action) -> "Record":
+        game, before = apply(self.game, action), Earlier.of(self.game)
+        match action:
+            case Draw() | GiveLetter():
+                return replace(self, game=game)
+            case Settle(same):
+                return Record(game, verdict=LastVerdict(before, same))
+            case Doubt():
+                return Record(game)
+        card_replaced = isinstance(action, CallChatter) and self.game.chatter_warned
+        if card_replaced or isinstance(action, Skip | Regroup):
+            return Record(game, (), self.verdict)
+        return Record(game, (*self.past, before)[-UNDO_DEPTH:], self.verdict)
+
+    def shouted(self) -> "Record":
+        """A new shout closes the door on all that came before."""
+        return Record(self.game)
+
+    @property
+    def undo_is_free(self) -> bool:
+        """Whether no theme and no letter has come out since the last command."""
+        last = self._last()
+        letter_out = self.game.letter_given and not last.game.letter_given
+        return last.cards_left == len(self.game.pile) and not letter_out
+
+    def undo(self) -> "Record":
+        """Takes back the last command. A theme that is out by now is discarded."""
+        game = self._last().restored(self.game)
+        if self.undo_is_free:
+            return Record(game, self.past[:-1], self.verdict)
+        game = decided_if_forced(game) if game.phase == "deciding" else apply(game, Skip())
+        return Record(game, (), self.verdict)
+
+    @property
+    def can_appeal(self) -> bool:
+        return self.verdict is not None and not self.verdict.final
+
+    def appeal(self, same: bool) -> "Record":
+        """The opponents' final word on the last verdict."""
+        if self.verdict is None or self.verdict.final:
+            raise Illegal("nothing_to_appeal")
+        verdict = replace(self.verdict, same=same, final=True)
+        if same == self.verdict.same:
+            return replace(self, verdict=verdict)
+        return Record(apply(verdict.before.restored(self.game), Settle(same)), (), verdict)
+
+    def rename(self, old: str, new: str) -> "Record":
+        teams.renamed(self.game.lineup, {old: new})
+
+        def then(earlier: Earlier) -> Earlier:
+            return replace(earlier, game=_renamed(earlier.game, old, new))
+
+        verdict = self.verdict and replace(self.verdict, before=then(self.verdict.before))
+        return Record(_renamed(self.game, old, new), tuple(map(then, self.past)), verdict)
+
+    def _last(self) -> Earlier:
+        if not self.past:
+            raise Illegal("nothing_to_undo")
+        return self.past[-1]
+
+
+def _renamed(game: Game, old: str, new: str) -> Game:
+    named = tuple(
+        replace(team, players=tuple(new if p == old else p for p in team.players))
+        for team in game.teams
+    )
+    sitting_out = new if game.sitting_out == old else game.sitting_out
+    return replace(game, teams=named, sitting_out=sitting_out)
