@@ -1,0 +1,138 @@
+"""Installs a model so that its folder is either whole or absent."""
+
+import errno
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from voicehost import folders
+from voicehost.downloads.catalogue import Model
+from voicehost.downloads.progress import OnProgress, Progress
+from voicehost.errors import Failure
+
+FORMAT = 1
+_RECEIPT = "installed.json"
+# Unpacking or converting needs room beside the download.
+_ROOM_PER_BYTE = {"whisper": 1.35, "vosk": 3.0, "voice": 1.05}
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def folder_of(model: Model) -> Path:
+    return folders.data() / "models" / model.name
+
+
+def _workshop(model: Model) -> Path:
+    return folder_of(model).with_name(f".{model.name}.partial")
+
+
+def is_installed(model: Model) -> bool:
+    """Whether every file is there at the size it was installed with."""
+    folder = folder_of(model)
+    try:
+        receipt = json.loads((folder / _RECEIPT).read_text(encoding="utf-8"))
+        sizes = receipt["sizes"].items()
+        return receipt["format"] == FORMAT and all(
+            (folder / name).stat().st_size == size for name, size in sizes
+        )
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return False
+
+
+def ensure(model: Model, progress: OnProgress | None = None) -> Path:
+    """The model's folder, fetched first if it is missing or damaged."""
+    if not is_installed(model):
+        try:
+            with _alone_with(model):
+                if not is_installed(model):
+                    _install(model, progress or (lambda _: None))
+        except Failure as failure:
+            raise Failure(f"could not fetch {model.name}: {failure}") from failure
+    return folder_of(model)
+
+
+def remove(model: Model) -> bool:
+    """Deletes the model and any half-finished download of it; False if there was neither."""
+    present = [folder for folder in (folder_of(model), _workshop(model)) if folder.exists()]
+    if present:
+        with _alone_with(model):
+            for folder in present:
+                if folder.exists():
+                    shutil.rmtree(folder)
+    return bool(present)
+
+
+@contextmanager
+def _alone_with(model: Model) -> Iterator[None]:
+    """Waits for any other copy of the program that is at work on this model."""
+    from filelock import FileLock
+
+    home = folder_of(model).parent
+    try:
+        home.mkdir(parents=True, exist_ok=True)
+        with FileLock(home / f".{model.name}.lock"):
+            yield
+    except OSError as error:
+        if error.errno in _DISK_FULL:
+            megabytes = round(_room_needed(model) / 1e6)
+            remedy = f"free {megabytes} MB under {home} and try again"
+            raise Failure(f"the disk is full: {remedy}") from error
+        raise Failure(f"cannot write to {home} ({error.strerror}): check that folder") from error
+
+
+def _room_needed(model: Model) -> int:
+    return int(model.download_bytes * _ROOM_PER_BYTE[model.kind])
+
+
+def _install(model: Model, progress: OnProgress) -> None:
+    workshop = _workshop(model)
+    fetched, built = workshop / "fetched", workshop / "built"
+    shutil.rmtree(built, ignore_errors=True)
+    fetched.mkdir(parents=True, exist_ok=True)
+    already = sum(path.stat().st_size for path in fetched.iterdir())
+    if shutil.disk_usage(workshop).free < _room_needed(model) - already:
+        raise OSError(errno.ENOSPC, "no room")
+    _fetch_files(model, fetched, progress)
+    try:
+        _prepare(model, fetched, built)
+    except Failure:
+        shutil.rmtree(workshop)
+        raise
+    sizes = {
+        path.relative_to(built).as_posix(): path.stat().st_size
+        for path in built.rglob("*")
+        if path.is_file()
+    }
+    (built / _RECEIPT).write_text(json.dumps({"format": FORMAT, "sizes": sizes}), encoding="utf-8")
+    shutil.rmtree(folder_of(model), ignore_errors=True)
+    built.rename(folder_of(model))
+    shutil.rmtree(workshop)
+    progress(Progress(model.name, model.download_bytes, model.download_bytes))
+
+
+def _fetch_files(model: Model, folder: Path, progress: OnProgress) -> None:
+    from voicehost.downloads.transfer import fetch
+
+    total, before = model.download_bytes, 0
+
+    def report(of_this_file: int) -> None:
+        progress(Progress(model.name, min(before + of_this_file, total - 1), total))
+
+    report(0)
+    for file in model.files:
+        fetch(file, folder / file.name, report)
+        before += file.bytes
+
+
+def _prepare(model: Model, fetched: Path, built: Path) -> None:
+    """In a process of its own, which gives its memory back and may crash on a damaged file."""
+    command = [sys.executable, "-m", "voicehost.downloads.prepare", model.kind, fetched, built]
+    run = subprocess.run(list(map(str, command)), stdin=subprocess.DEVNULL, capture_output=True)
+    if run.returncode in _DISK_FULL:
+        raise OSError(run.returncode, "no room")
+    if run.returncode:
+        reason = run.stderr.decode(errors="replace").strip().rpartition("\n")[2][:120]
+        raise Failure(f"what arrived does not load ({reason or 'it crashed'}): try again")
