@@ -1,0 +1,43 @@
+"""A speech engine in a child process, started when first needed and again if it hangs or dies."""
+
+import soxr
+
+from voicehost.samples import SPEAKING_RATE, Samples
+from voicehost.voice.shaping import at_loudness, trimmed
+from voicehost.worker import Gone, Worker
+
+_START_S = 30.0  # loading a voice on a small, busy computer
+
+
+class Engine:
+    def __init__(self, module: str, timeout_s: float) -> None:
+        self._module = module
+        self._timeout_s = timeout_s
+        self._worker: Worker | None = None
+        self._closed = False
+
+    def speak(self, sentence: str, voice: str) -> Samples | None:
+        """The sentence, trimmed and levelled; None if a fresh process fails too."""
+        for _ in range(2):
+            if self._closed:
+                break
+            timeout_s = self._timeout_s + len(sentence) / 20 + (0 if self._worker else _START_S)
+            try:
+                worker = self._worker = self._worker or Worker(self._module)
+                samples, rate = worker.ask((sentence, voice), timeout_s)
+            except (Gone, OSError):
+                self._stop()
+                continue
+            if rate != SPEAKING_RATE:
+                samples = soxr.resample(samples, rate, SPEAKING_RATE)
+            return at_loudness(trimmed(samples))
+        return None
+
+    def _stop(self) -> None:
+        worker, self._worker = self._worker, None
+        if worker:
+            worker.kill()
+
+    def close(self) -> None:
+        self._closed = True
+        self._stop()

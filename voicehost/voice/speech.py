@@ -1,0 +1,165 @@
+"""The host's voice: Piper or the system's, through a cache, with lines rendered ahead."""
+
+import contextlib
+import importlib.util
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from voicehost import folders
+from voicehost.errors import BadInput, Failure
+from voicehost.samples import Samples
+from voicehost.voice.cache import DiskCache, MemoryCache
+from voicehost.voice.engine import Engine
+from voicehost.voice.shaping import paced, silence
+from voicehost.voice.text import sentences
+
+SLOWEST, FASTEST = 0.7, 2.5
+_PAUSE_S = 0.22  # between sentences
+_MOST_AHEAD = 5000
+
+
+class Voice:
+    """Safe to call from any thread.
+
+    `piper_voice(lang)` gives the voice's .onnx file. It is asked once for each language, and
+    where it returns None or raises Failure the system voice speaks that language.
+    """
+
+    def __init__(
+        self,
+        choice: str = "auto",
+        piper_voice: Callable[[str], Path | None] | None = None,
+        timeout_s: float = 6.0,
+    ) -> None:
+        if choice not in ("auto", "piper", "system"):
+            raise BadInput(f"there is no voice called {choice!r}: use auto, piper or system")
+        installed = importlib.util.find_spec("piper") is not None
+        if choice == "piper" and not installed:
+            raise BadInput("Piper is not installed: pip install piper-tts, or use --voice system")
+        self._find_model = piper_voice if installed and choice != "system" else None
+        self._models: dict[str, Path | None] = {}
+        self._piper = Engine("voicehost.voice.piper_worker", timeout_s)
+        self._system = Engine("voicehost.voice.system_worker", timeout_s)
+        self._memory = MemoryCache()
+        self._disk = DiskCache(folders.cache() / "speech")
+        self._finding = threading.Lock()
+        self._rendering = threading.Lock()
+        self._changed = threading.Condition()
+        self._ahead: deque[tuple[str, str, float]] = deque(maxlen=_MOST_AHEAD)
+        self._working_ahead = False
+        self._holds = 0
+        self._closed = False
+        threading.Thread(target=self._render_ahead, name="voice", daemon=True).start()
+
+    def engine(self, lang: str) -> str:
+        """Which of "piper" and "system" speaks this language now."""
+        return "piper" if self._model(lang) else "system"
+
+    def render(self, text: str, lang: str, speed: float = 1.0) -> Samples:
+        speed = _within_range(speed)
+        parts = []
+        with self.hold():
+            for sentence in sentences(text):
+                parts += [self._sentence(sentence, lang, speed), silence(_PAUSE_S / speed)]
+        return np.concatenate(parts[:-1]) if parts else silence(0)
+
+    def prepare(self, texts: Iterable[str], lang: str, speed: float = 1.0) -> None:
+        """Render these in the background, in order, before those of earlier calls."""
+        speed = _within_range(speed)
+        jobs = [(sentence, lang, speed) for text in texts for sentence in sentences(text)]
+        with self._changed:
+            self._ahead.extendleft(reversed(dict.fromkeys(jobs)))
+            self._changed.notify_all()
+
+    def wait_until_prepared(self, timeout_s: float | None = None) -> bool:
+        with self._changed:
+            return self._changed.wait_for(
+                lambda: not (self._ahead or self._working_ahead), timeout_s
+            )
+
+    @contextlib.contextmanager
+    def hold(self) -> Iterator[None]:
+        """Start no sentence in the background meanwhile."""
+        with self._changed:
+            self._holds += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._holds -= 1
+                self._changed.notify_all()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._ahead.clear()
+            self._changed.notify_all()
+        self._piper.close()
+        self._system.close()
+
+    def _model(self, lang: str) -> Path | None:
+        with self._finding:
+            if lang not in self._models:
+                try:
+                    self._models[lang] = self._find_model(lang) if self._find_model else None
+                except Failure:
+                    self._models[lang] = None
+            return self._models[lang]
+
+    def _sentence(self, sentence: str, lang: str, speed: float) -> Samples:
+        key = (sentence, lang, speed)
+        samples = self._memory.get(key)
+        if samples is None:
+            # The pace is changed afterwards, so one recording on disk serves every speed.
+            samples = paced(self._spoken(sentence, lang), speed)
+            self._memory.put(key, samples)
+        return samples
+
+    def _spoken(self, sentence: str, lang: str) -> Samples:
+        if model := self._model(lang):
+            samples = self._cached(self._piper, str(model.resolve()), model.stem, sentence)
+            if samples is not None:
+                return samples
+            self._models[lang] = None
+        samples = self._cached(self._system, lang, f"system-{lang}", sentence)
+        if samples is None:
+            raise Failure(
+                "the system voice does not speak: install one (on Linux, the espeak-ng package)"
+                " or Piper (pip install piper-tts), or play with --text"
+            )
+        return samples
+
+    def _cached(self, engine: Engine, voice: str, name: str, sentence: str) -> Samples | None:
+        key = f"{name}\n{sentence}"
+        if (samples := self._disk.get(key)) is not None:
+            return samples
+        with self._rendering:
+            # The background thread may have been rendering this very sentence.
+            samples = self._disk.get(key)
+            if samples is None and (samples := engine.speak(sentence, voice)) is not None:
+                self._disk.put(key, samples)
+        return samples
+
+    def _render_ahead(self) -> None:
+        while True:
+            with self._changed:
+                self._working_ahead = False
+                self._changed.notify_all()
+                self._changed.wait_for(lambda: self._closed or (self._ahead and not self._holds))
+                if self._closed:
+                    return
+                job = self._ahead.popleft()
+                self._working_ahead = True
+            try:
+                self._sentence(*job)
+            except Failure:  # `render` reports it, to someone who can tell the players
+                with self._changed:
+                    self._ahead.clear()
+
+
+def _within_range(speed: float) -> float:
+    return min(max(speed, SLOWEST), FASTEST)

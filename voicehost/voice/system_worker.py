@@ -1,0 +1,49 @@
+"""The system voice, run as a child process: (sentence, language) in, (samples, rate) out."""
+
+import sys
+import tempfile
+import threading
+from pathlib import Path
+from typing import Any
+
+import pyttsx3
+import soundfile
+
+from voicehost.samples import Samples
+from voicehost.worker import to_parent
+
+_WORDS_A_MINUTE = 170
+_ESPEAK = sys.platform not in ("darwin", "win32")
+
+
+def _choose_voice(engine: Any, lang: str) -> None:
+    if _ESPEAK:
+        engine.setProperty("voice", "en-us" if lang == "en" else lang)
+        return
+    voices = sorted(engine.getProperty("voices"), key=lambda v: v.id != engine.getProperty("voice"))
+    for voice in voices:
+        if any(str(code).lower().startswith(lang) for code in voice.languages):
+            engine.setProperty("voice", voice.id)
+            return
+
+
+def _speak(sentence: str, lang: str) -> tuple[Samples, int]:
+    engine = pyttsx3.Engine()  # a new one each time: on Windows an engine speaks only once
+    finished = threading.Event()
+    engine.connect("finished-utterance", lambda **_: finished.set())
+    _choose_voice(engine, lang)
+    engine.setProperty("rate", _WORDS_A_MINUTE)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "sentence.wav"
+        engine.save_to_file(sentence, str(path))
+        engine.runAndWait()
+        if _ESPEAK:  # its runAndWait can return before the file is written
+            finished.wait(10)
+        samples, rate = soundfile.read(path, dtype="float32", always_2d=True)
+    return samples.mean(axis=1), rate
+
+
+if __name__ == "__main__":
+    parent = to_parent()
+    while True:
+        parent.send(_speak(*parent.receive()))
