@@ -30,10 +30,13 @@ class Span:
 
 
 class SoundCard(Protocol):
-    # From a sample leaving for the speaker to its arrival in `read`.
-    delay_s: float
-    # Whether the self-test showed that the host's echo is really cancelled.
-    cancels_echo: bool
+    @property
+    def delay_s(self) -> float:
+        """From a sample leaving for the speaker to its arrival in `read`."""
+
+    @property
+    def cancels_echo(self) -> bool:
+        """Whether the host's echo is really being cancelled. Every line puts it to the test."""
 
     def now_s(self) -> float:
         """The time of the newest captured sample, read or not."""
@@ -51,6 +54,6 @@ class SoundCard(Protocol):
         """What is wrong now. "overflow" is reported once; the others until they are mended."""
 
     def calibrate(self, opening: Samples) -> None:
-        """Play the opening sound, and from its echo set `delay_s` and `cancels_echo`."""
+        """Play the opening sound and measure its echo, reading and dropping blocks to its end."""
 
     def close(self) -> None: ...

@@ -1,0 +1,205 @@
+"""A sound card with no hardware: a private PulseAudio server, reached through real PortAudio.
+
+    with VirtualCard() as card:
+        game = subprocess.Popen(["voicehost", ...], env=card.environment())
+        card.play(word)  # a player speaks
+
+The microphone hears the sink `room`. The host's speaker is `room` itself, or, given a delay or an
+echo, a second sink whose sound is carried into the room.
+"""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+from scipy.signal import fftconvolve
+
+from voicehost.samples import HEARING_RATE
+
+PLAY_LATENCY_S = 0.04  # from `play` to the room, give or take 30 ms
+
+
+def room_response(reverberation_s=0.3, seed=0):
+    """A made-up living room at HEARING_RATE: the direct sound, then a tail 3 dB weaker."""
+    seconds = np.arange(round(reverberation_s * HEARING_RATE)) / HEARING_RATE
+    tail = np.random.default_rng(seed).normal(size=len(seconds))
+    tail *= 10 ** (-3 * seconds / reverberation_s) * (seconds > 0.003)
+    tail *= 0.7 / np.linalg.norm(tail)
+    tail[0] = 1
+    return (tail / np.linalg.norm(tail)).astype(np.float32)
+
+
+class VirtualCard:
+    """`speaker_delay_s` is added to the host's sound and `room` (a response at HEARING_RATE)
+    colours it; carrying it adds about 80 ms more. With `headphones` it never reaches the room.
+    """
+
+    def __init__(self, speaker_delay_s=0.0, room=None, headphones=False, rate=48_000, channels=2):
+        self.rate, self.channels = rate, channels
+        self._speaker_delay_s, self._room = speaker_delay_s, room
+        self._carried = bool(speaker_delay_s) or room is not None
+        self._speaker = "speaker" if self._carried or headphones else "room"
+        self._folder = Path(tempfile.mkdtemp(prefix="pulse"))  # short: it holds a socket
+        self._server = None
+        self._clients = []
+        self._recorded = []
+        # Only the server's devices, so that a test never plays on its developer's speakers.
+        (self._folder / "alsa.conf").write_text(
+            "pcm.pulse { type pulse }\npcm.default { type pulse }\n"
+            'pcm.second { type pulse device "second.monitor" }\n'
+        )
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def variables(self):
+        """What a process needs in its environment to see this card and no other."""
+        return {
+            "PULSE_SERVER": f"unix:{self._folder}/socket",
+            "PULSE_COOKIE": str(self._folder / "cookie"),
+            "PULSE_SINK": self._speaker,
+            "PULSE_SOURCE": "microphone",
+            "ALSA_CONFIG_PATH": str(self._folder / "alsa.conf"),
+        }
+
+    def environment(self):
+        return {**os.environ, **self.variables()}
+
+    def start(self):
+        shape = f"rate={self.rate} channels={self.channels} format=s16le"
+        sinks = dict.fromkeys(["room", self._speaker, "second"])
+        script = self._folder / "start.pa"
+        script.write_text(
+            "".join(
+                f"load-module module-null-sink sink_name={s} {shape} norewinds=1\n" for s in sinks
+            )
+            + "load-module module-remap-source source_name=microphone master=room.monitor\n"
+            + f"load-module module-native-protocol-unix socket={self._folder}/socket"
+            + " auth-anonymous=1\n"
+        )
+        private = dict.fromkeys(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"], str(self._folder))
+        options = "-n --daemonize=no --exit-idle-time=-1 --use-pid-file=no --disable-shm=yes"
+        self._server = subprocess.Popen(
+            ["pulseaudio", *options.split(), "-F", script],
+            env={**self.environment(), **private},
+            stderr=subprocess.DEVNULL,
+        )
+        deadline = time.monotonic() + 20
+        while self._pactl("info", check=False).returncode:
+            assert time.monotonic() < deadline, "PulseAudio did not start"
+            time.sleep(0.05)
+        if self._carried:
+            threading.Thread(target=self._carry, args=self._carriers(), daemon=True).start()
+
+    def stop(self):
+        for process in [*self._clients, self._server]:
+            if process:
+                process.kill()
+                process.wait()
+        self._clients, self._server = [], None
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+    def play(self, samples, rate=HEARING_RATE, wait=False, sink="room"):
+        """Sound in the room: shape (frames,), or (frames, 2) for a microphone each."""
+        samples = np.asarray(samples, np.float32)
+        player = self._pacat("--playback", sink, rate, samples.shape[1:] or (1,), latency_ms=40)
+
+        def feed():
+            try:
+                with player.stdin:
+                    player.stdin.write(samples.tobytes())
+            except BrokenPipeError:
+                pass  # the card was stopped meanwhile
+            player.wait()
+
+        feeder = threading.Thread(target=feed, daemon=True)
+        feeder.start()
+        if wait:
+            feeder.join()
+
+    def record(self):
+        """Start recording the room; `recording` returns it so far, at HEARING_RATE."""
+        recorder = self._pacat("--record", "room.monitor", HEARING_RATE, (1,), latency_ms=40)
+
+        def gather():
+            with recorder.stdout:
+                while chunk := recorder.stdout.read(1280):
+                    self._recorded.append(chunk)
+
+        threading.Thread(target=gather, daemon=True).start()
+
+    def recording(self):
+        return np.frombuffer(b"".join(self._recorded), np.float32)
+
+    def mute(self, muted=True):
+        self._pactl("set-source-mute", "microphone", str(int(muted)))
+
+    def set_gain(self, decibels):
+        self._pactl("set-source-volume", "microphone", f"{10 ** (decibels / 20):f}")
+
+    def unplug_microphone(self):
+        self._drop("source-outputs", "module-remap-source", "source_name=microphone")
+
+    def replug_microphone(self):
+        self._pactl(
+            "load-module", "module-remap-source", "source_name=microphone", "master=room.monitor"
+        )
+
+    def _drop(self, streams, module, argument):
+        self._pactl("unload-module", module)
+
+    def _pactl(self, *arguments, check=True):
+        return subprocess.run(
+            ["pactl", *arguments],
+            env=self.environment(),
+            capture_output=True,
+            text=True,
+            check=check,
+        )
+
+    def _pacat(self, mode, device, rate, channels, latency_ms):
+        self._clients = [client for client in self._clients if client.poll() is None]
+        shape = [f"--rate={rate}", f"--channels={channels[0]}", "--format=float32le"]
+        client = subprocess.Popen(
+            ["pacat", mode, "--raw", f"--device={device}", f"--latency-msec={latency_ms}", *shape],
+            env=self.environment(),
+            stdin=subprocess.PIPE if mode == "--playback" else subprocess.DEVNULL,
+            stdout=subprocess.PIPE if mode == "--record" else subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        self._clients.append(client)
+        return client
+
+    def _carriers(self):
+        return (
+            self._pacat("--record", "speaker.monitor", HEARING_RATE, (1,), latency_ms=20),
+            self._pacat("--playback", "room", HEARING_RATE, (1,), latency_ms=80),
+        )
+
+    def _carry(self, recorder, player):
+        response = np.ones(1) if self._room is None else self._room
+        response = np.pad(response, (round(self._speaker_delay_s * HEARING_RATE), 0))
+        ringing = np.zeros(len(response) - 1)
+        try:
+            with recorder.stdout, player.stdin:
+                while len(chunk := recorder.stdout.read(1280)) == 1280:
+                    sound = fftconvolve(np.frombuffer(chunk, np.float32), response)
+                    sound[: len(ringing)] += ringing
+                    ringing = sound[320:]
+                    player.stdin.write(sound[:320].astype(np.float32).tobytes())
+                    player.stdin.flush()
+        except BrokenPipeError:
+            pass  # the card was stopped

@@ -1,0 +1,182 @@
+"""The real sound card: its streams put on one clock, and replaced when they fail."""
+
+import math
+import threading
+import time
+from collections import deque
+from collections.abc import Sequence
+
+import numpy as np
+import soxr
+
+from voicehost.audio.card import Block, Fault, Span
+from voicehost.audio.echo import BLOCK, LONGEST_DELAY_S, Echo
+from voicehost.audio.messages import Open, Position
+from voicehost.audio.streams import Microphone, Speaker
+from voicehost.errors import BadInput, Failure
+from voicehost.samples import HEARING_RATE, SPEAKING_RATE, Samples
+
+_READ_WAIT_S = 0.1
+_MOST_UNREAD = 120 * HEARING_RATE // BLOCK
+_SLIP_S = 0.015  # two clocks this far apart are lined up again
+
+
+def open_card(
+    input_devices: Sequence[str] = (),
+    output_device: str | None = None,
+    microphone_each: bool = False,
+    wait: bool = False,
+) -> "LiveCard":
+    """No names means the default devices. With `wait`, a missing one is a fault, not an error."""
+    card = LiveCard(input_devices, output_device, microphone_each)
+    try:
+        card.open(wait)
+    except BaseException:
+        card.close()
+        raise
+    return card
+
+
+class LiveCard:
+    def __init__(self, inputs: Sequence[str], output: str | None, microphone_each: bool) -> None:
+        names: Sequence[str | None] = inputs or [None]
+        every_channel = microphone_each and len(names) == 1
+        self._inputs = [Open("input", name, every_channel) for name in names]
+        self._output = Open("output", output)
+        self._microphone_each = microphone_each
+        self._microphones: list[Microphone] = []
+        self._speaker: Speaker | None = None
+        self._lock = threading.Condition()
+        self._closed = threading.Event()
+        self._unread: deque[tuple[int, Samples]] = deque(maxlen=_MOST_UNREAD)
+        self._captured = 0
+        self._overflowed = False
+        self._offset: int | None = None  # where the speaker's frame 0 is on the microphone's clock
+        self._quiet_at = 0  # where the last queued sound ends, before the delay
+        self._echo = Echo()
+
+    @property
+    def delay_s(self) -> float:
+        return self._echo.delay / HEARING_RATE
+
+    @property
+    def cancels_echo(self) -> bool:
+        return self._echo.cancels
+
+    def open(self, wait: bool) -> None:
+        self._speaker = Speaker(self._output)
+        self._open_microphones()
+
+    def now_s(self) -> float:
+        return self._captured / HEARING_RATE
+
+    def play(self, samples: Samples) -> Span:
+        speaker, position = self._speaker, None
+        if speaker:
+            sound = soxr.resample(samples.astype(np.float32), SPEAKING_RATE, speaker.rate)
+            position = speaker.play(sound)
+        if speaker and position:
+            offset = self._offset_for(position)
+            self._note_played(sound, speaker.rate, position.queued_until, offset)
+            start = offset + position.queued_until * HEARING_RATE // speaker.rate
+        else:
+            start = max(self._captured, self._quiet_at)
+        length_s = len(samples) / SPEAKING_RATE
+        self._quiet_at = start + round(length_s * HEARING_RATE)
+        start_s = start / HEARING_RATE + self.delay_s
+        return Span(start_s, start_s + length_s)
+
+    def hush(self) -> float:
+        speaker = self._speaker
+        cut = self._captured
+        if speaker and (position := speaker.hush()):
+            offset = self._offset_for(position)
+            cut = offset + position.queued_until * HEARING_RATE // speaker.rate
+            self._echo.played.fade_out(offset + position.frames * HEARING_RATE // speaker.rate, cut)
+        self._quiet_at = min(self._quiet_at, cut)
+        return max(self._quiet_at / HEARING_RATE + self.delay_s, self.now_s())
+
+    def read(self) -> Block | None:
+        with self._lock:
+            if not self._lock.wait_for(lambda: self._unread, _READ_WAIT_S):
+                return None
+            start, channels = self._unread.popleft()
+        samples = channels[:, 0] if channels.shape[1] == 1 else channels.mean(axis=1)
+        without_echo = self._echo.hear(start, samples)
+        apart = channels if self._microphone_each else None
+        return Block(start / HEARING_RATE, samples, without_echo, apart)
+
+    def fault(self) -> Fault | None:
+        return None
+
+    def calibrate(self, opening: Samples) -> None:
+        with self._lock:
+            self._lock.wait_for(lambda: self._captured >= 5 * BLOCK, 3)
+        self.play(opening)
+        end_s = self._quiet_at / HEARING_RATE
+        give_up = time.monotonic() + len(opening) / SPEAKING_RATE + 2
+        while time.monotonic() < give_up:
+            block = self.read()
+            delay_s = self.delay_s if self._echo.found else LONGEST_DELAY_S
+            if block and block.start_s >= end_s + delay_s:
+                break
+        # The streams had only just started: their timing has settled since.
+        early = self._offset
+        if self._echo.found and self._speaker and (position := self._speaker.position()):
+            self._offset = None
+            self._echo.shift((early or 0) - self._offset_for(position))
+
+    def close(self) -> None:
+        self._closed.set()
+        for stream in (self._speaker, *self._microphones):
+            if stream:
+                stream.close()
+
+    def _offset_for(self, position: Position) -> int:
+        """Kept as it is unless a stream has faltered, so that the echo stays where it was."""
+        with self._lock:
+            captured_at_s = (
+                self._microphones[0].waiting_since_s if self._microphones else time.perf_counter()
+            )
+            offset = self._captured + round((position.epoch_s - captured_at_s) * HEARING_RATE)
+            if self._offset is None or abs(offset - self._offset) > _SLIP_S * HEARING_RATE:
+                self._offset = offset
+            return self._offset
+
+    def _note_played(self, sound: Samples, rate: int, frame: int, offset: int) -> None:
+        # Resample from a frame that falls on one of the microphone's samples.
+        lead = frame % (rate // math.gcd(rate, HEARING_RATE))
+        reference = soxr.resample(np.pad(sound, (lead, 0)), rate, HEARING_RATE)
+        self._echo.played.add(offset + (frame - lead) * HEARING_RATE // rate, reference)
+
+    def _open_microphones(self) -> None:
+        microphones: list[Microphone] = []
+        try:
+            for request in self._inputs:
+                microphones.append(Microphone(request, self._lock, self._assemble))
+            if self._microphone_each and sum(each.channels for each in microphones) < 2:
+                raise BadInput(
+                    f"{microphones[0].name!r} has one channel: for a microphone each, name a"
+                    " stereo device, or repeat --input-device for each microphone"
+                )
+        except Failure:
+            for microphone in microphones:
+                microphone.close()
+            raise
+        with self._lock:
+            self._microphones = microphones
+
+    def _assemble(self) -> None:
+        """Turn what all the microphones have gathered into blocks. Runs with the lock held."""
+        microphones = self._microphones
+        while microphones and all(len(each.waiting) >= BLOCK for each in microphones):
+            latest_s = max(each.waiting_since_s for each in microphones)
+            early = [each for each in microphones if latest_s - each.waiting_since_s > _SLIP_S]
+            for each in early:
+                each.take(round((latest_s - each.waiting_since_s) * HEARING_RATE))
+            if early:
+                continue
+            self._overflowed |= len(self._unread) == _MOST_UNREAD
+            self._unread.append((self._captured, np.hstack([m.take(BLOCK) for m in microphones])))
+            self._captured += BLOCK
+            self._lock.notify_all()
