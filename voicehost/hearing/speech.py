@@ -14,6 +14,8 @@ FRAME_S = FRAME / HEARING_RATE
 STARTS_AT = 0.35
 ENDS_AT = 0.15
 _PAUSE_S = 0.25
+_MARGIN_BEFORE_S, _MARGIN_AFTER_S = 0.25, 0.15
+_LONGEST_S = 10.0
 
 # The network runs only on frames this far above the room's floor, and for a moment after.
 _ABOVE_FLOOR = 1.8
@@ -40,6 +42,7 @@ class SpeechFinder:
         self.reset()
 
     def reset(self) -> None:
+        self._network.process_array(np.zeros(FRAME, np.float32))  # reset() keeps the last samples
         self._network.reset()
         self._skipped.clear()
         self._pending: Samples = np.zeros(0, np.float32)
@@ -63,8 +66,8 @@ class SpeechFinder:
             return 0.0
         # The network remembers: it hears an onset better after the frames that led up to it.
         while self._skipped:
-            self._network.process_samples(self._skipped.popleft().tolist())
-        probability = float(self._network.process_samples(frame.tolist()))
+            self._network.process_array(self._skipped.popleft())
+        probability = float(self._network.process_array(frame))
         self._awake = _STAYS_AWAKE if probability > ENDS_AT else self._awake - 1
         return probability
 
@@ -97,3 +100,14 @@ def spans_of(probabilities: list[float]) -> list[tuple[float, float]]:
 def find_speech(samples: Samples) -> list[tuple[float, float]]:
     """The start and end, in seconds, of each stretch of speech."""
     return spans_of(speech_probabilities(samples))
+
+
+def cut_out_speech(samples: Samples) -> Samples | None:
+    """All that was said, at an even level and with a margin; None if nobody spoke."""
+    spans = find_speech(samples)
+    if not spans:
+        return None
+    start = max(spans[0][0] - _MARGIN_BEFORE_S, 0)
+    end = min(spans[-1][1] + _MARGIN_AFTER_S, start + _LONGEST_S)
+    speech = mono(samples)[int(start * HEARING_RATE) : int(end * HEARING_RATE)]
+    return speech * np.float32(0.5 / max(float(np.abs(speech).max()), _FAINTEST))

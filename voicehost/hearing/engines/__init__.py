@@ -1,0 +1,55 @@
+"""The recognisers, and the choice between them."""
+
+from pathlib import Path
+
+from voicehost import downloads
+from voicehost.downloads.catalogue import find
+from voicehost.errors import BadInput
+from voicehost.hearing.engines.base import Engine, Utterance
+
+__all__ = ["Engine", "Utterance", "load_engine"]
+
+
+def load_engine(
+    choice: str = "auto",
+    model: str | None = None,
+    lang: str = "en",
+    progress: downloads.OnProgress | None = None,
+) -> Engine:
+    """`model` is a name in the catalogue, fetched if missing, or a folder."""
+    if choice not in ("auto", "whisper", "vosk"):
+        raise BadInput(f"there is no engine called {choice!r}: choose auto, whisper or vosk")
+    if model is None:
+        entry = downloads.default_model("vosk" if choice == "vosk" else "whisper", lang)
+        return _open(entry.kind, downloads.ensure(entry, progress))
+    listed = find(model)
+    kind = listed.kind if listed else _kind_of_folder(model)
+    if kind == "voice":
+        raise BadInput(f"{model} is a voice, not a recogniser: see voicehost models list")
+    if choice not in ("auto", kind):
+        raise BadInput(f"{model} is a {kind} model: use --engine {kind}, or another --model")
+    return _open(kind, downloads.ensure(listed, progress) if listed else Path(model).expanduser())
+
+
+def _kind_of_folder(name: str) -> str:
+    folder = Path(name).expanduser()
+    if not folder.is_dir():
+        raise BadInput(f"{name} is neither a folder nor a model's name: see voicehost models list")
+    if (folder / "model.bin").is_file() and (folder / "tokenizer.json").is_file():
+        return "whisper"
+    if (folder / "am" / "final.mdl").is_file() or (folder / "final.mdl").is_file():
+        return "vosk"
+    raise BadInput(
+        f"{name} holds no model: give a CTranslate2 Whisper folder (model.bin, tokenizer.json)"
+        " or an unpacked Vosk one (am/final.mdl)"
+    )
+
+
+def _open(kind: str, folder: Path) -> Engine:
+    if kind == "vosk":
+        from voicehost.hearing.engines.vosk import Vosk
+
+        return Vosk(folder)
+    from voicehost.hearing.engines.whisper import Whisper
+
+    return Whisper(folder)

@@ -1,0 +1,126 @@
+"""Vosk, the light engine.
+
+A Vosk grammar pulls any speech onto a listed word, at full confidence. So the open decoding always
+runs too, and a grammar's choice counts only for as much as that one leaves room for.
+"""
+
+import json
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import vosk
+from rapidfuzz import fuzz
+
+from voicehost.errors import BadInput
+from voicehost.hearing.matching import is_noise, words
+from voicehost.hearing.speech import cut_out_speech
+from voicehost.samples import HEARING_RATE, Samples
+from voicehost.verdicts import Transcript
+
+_ALTERNATIVES = 8
+_UNKNOWN_WORDS = ("[unk]", "<UNK>", "<unk>")
+_SILENCE = np.zeros(HEARING_RATE // 4, np.float32)
+# What the grammar's choice is worth when the open decoding heard nothing like it, and the very same.
+_LOG_GRAMMAR_ALONE, _LOG_GRAMMAR_BACKED = -6.0, 0.0
+_LOG_UNHEARD = -20.0
+
+
+class Vosk:
+    kind = "vosk"
+
+    def __init__(self, folder: Path) -> None:
+        self.name = folder.name
+        vosk.SetLogLevel(-2)
+        try:
+            self._model = vosk.Model(str(folder))
+        except Exception as error:  # the library raises nothing narrower
+            raise BadInput(f"{folder} does not load as a Vosk model: fetch it again") from error
+        self._unknown = [word for word in _UNKNOWN_WORDS if self._has(word)][:1]
+        # Big models have one static graph, and ignore a grammar.
+        self._takes_grammars = any(folder.glob("**/HCLr.fst"))
+
+    def _has(self, word: str) -> bool:
+        return bool(self._model.vosk_model_find_word(word) >= 0)
+
+    def knows(self, word: str) -> bool:
+        return all(self._has(part) for part in word.lower().split())
+
+    def listen(self, speech: Samples, lang: str) -> "_Utterance":
+        return _Utterance(self, speech, lang)
+
+    def transcribe(
+        self, samples: Samples, lang: str, phrases: Sequence[str] = ()
+    ) -> list[Transcript]:
+        speech = cut_out_speech(samples)
+        if speech is None:
+            return []
+        utterance = self.listen(speech, lang)
+        heard = utterance.readings.copy()
+        for phrase, log_p in utterance.weigh(phrases).items():
+            if log_p > _LOG_UNHEARD:
+                heard[phrase] = max(log_p, heard.get(phrase, log_p))
+        total = sum(map(math.exp, heard.values()))
+        ranked = sorted(heard, key=lambda text: -heard[text])
+        if not ranked or is_noise(ranked[0], lang):
+            return []
+        return [Transcript(text, math.exp(heard[text]) / max(total, 1)) for text in ranked]
+
+    def spelling(self, text: str, lang: str) -> str | None:
+        """The text in the model's own words, or None if it lacks one of them."""
+        spelt = " ".join(words(text, lang))
+        return next(
+            (s for s in (spelt.replace("' ", "'"), spelt) if s and self.knows(s)),
+            None,
+        )
+
+    def decode(self, speech: Samples, grammar: Sequence[str] | None = None) -> dict[str, float]:
+        """The alternatives, best first, with log probabilities that sum to one."""
+        arguments = []
+        if grammar is not None:
+            if not grammar or not self._takes_grammars:
+                return {}
+            arguments = [json.dumps([*grammar, *self._unknown], ensure_ascii=False)]
+        # A new recogniser each time: the macOS build cannot change its grammar.
+        recogniser = vosk.KaldiRecognizer(self._model, HEARING_RATE, *arguments)
+        recogniser.SetMaxAlternatives(_ALTERNATIVES)
+        padded = np.concatenate([_SILENCE, speech, _SILENCE])
+        recogniser.AcceptWaveform((padded.clip(-1, 1) * 32767).astype("<i2").tobytes())
+        alternatives = json.loads(recogniser.FinalResult()).get("alternatives", [])
+        scores = np.array([each["confidence"] for each in alternatives], float)
+        found: dict[str, float] = {}
+        for each, log_p in zip(alternatives, scores - np.logaddexp.reduce(scores), strict=True):
+            text = " ".join(word for word in each["text"].split() if word not in _UNKNOWN_WORDS)
+            found[text] = float(np.logaddexp(found.get(text, -np.inf), log_p))
+        found.pop("", None)
+        return dict(sorted(found.items(), key=lambda item: -item[1]))
+
+
+class _Utterance:
+    frames = None
+
+    def __init__(self, engine: Vosk, speech: Samples, lang: str) -> None:
+        self._engine, self._speech, self._lang = engine, speech, lang
+
+    @cached_property
+    def readings(self) -> dict[str, float]:
+        return self._engine.decode(self._speech)
+
+    def weigh(self, answers: Sequence[str]) -> dict[str, float]:
+        spellings = {answer: self._engine.spelling(answer, self._lang) for answer in answers}
+        chosen = self._engine.decode(self._speech, sorted({s for s in spellings.values() if s}))
+        weights = dict.fromkeys(answers, _LOG_UNHEARD)
+        for answer, spelling in spellings.items():
+            if spelling in chosen:
+                weights[answer] = chosen[spelling] + self._backing(spelling)
+        return weights
+
+    def _backing(self, text: str) -> float:
+        """How far the open decoding bears the grammar out."""
+        alike = sum(
+            math.exp(log_p) * fuzz.ratio(text, reading) / 100
+            for reading, log_p in self.readings.items()
+        )
+        return _LOG_GRAMMAR_ALONE + alike * (_LOG_GRAMMAR_BACKED - _LOG_GRAMMAR_ALONE)
