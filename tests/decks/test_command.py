@@ -1,0 +1,83 @@
+import subprocess
+import sys
+
+import openpyxl
+import pytest
+
+from voicehost.cli.cards import check, new
+from voicehost.decks import read_deck
+from voicehost.decks.deck import too_small, unknown_answers
+from voicehost.decks.files import SUFFIXES
+from voicehost.errors import BadInput
+
+
+def voicehost(*arguments):
+    command = [sys.executable, "-m", "voicehost", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, timeout=60)
+
+
+def test_check_prints_the_cards_and_warns(write):
+    done = voicehost("cards", "check", write("d.csv", "theme;answers\n[b]A tree;oak\n[b]a tree"))
+    assert done.returncode == 0
+    assert "Card 1: sheep, 1 point\n  [b]A tree (open)\n    oak\n" in done.stdout
+    assert "repeated" in done.stderr
+    assert "too small to reach 7" in done.stderr
+
+
+def test_check_refuses_a_bad_deck_with_status_2(write):
+    done = voicehost("cards", "check", write("d.csv", "theme,points\nA tree,9"))
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "d.csv, line 2" in done.stderr
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_every_template_passes_the_check(tmp_path, capsys, suffix, language):
+    new(tmp_path / f"mine{suffix}", language)
+    check(tmp_path / f"mine{suffix}")
+    printed = capsys.readouterr()
+    assert {"en": "Cake or pie?", "fr": "Gâteau ou tarte ?"}[language] + " (dilemma)" in printed.out
+    assert printed.err == ""
+
+
+def test_the_template_follows_the_system_language(tmp_path, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "fr_FR.UTF-8")
+    new(tmp_path / "mine.toml")
+    assert read_deck(tmp_path / "mine.toml").lang == "fr"
+
+
+def test_the_workbook_template_holds_no_formula(tmp_path):
+    new(tmp_path / "=1+1.xlsx", "en")
+    rows = openpyxl.load_workbook(tmp_path / "=1+1.xlsx").active.values
+    cells = [str(cell) for row in rows for cell in row]
+    assert "theme" in cells
+    assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
+
+
+def test_new_never_overwrites(write):
+    path = write("mine.txt", "A tree")
+    with pytest.raises(BadInput, match="already exists"):
+        new(path, "en")
+    assert path.read_text() == "A tree"
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "message"),
+    [("d.pdf", "en", "unknown format"), ("no/d.csv", "en", "folder"), ("d.csv", "xx", "en, fr")],
+)
+def test_new_refuses_clearly(tmp_path, name, language, message):
+    with pytest.raises(BadInput, match=message):
+        new(tmp_path / name, language)
+
+
+def test_an_answer_is_unknown_only_if_every_spelling_is(write):
+    deck = read_deck(write("d.csv", "theme;answers\nA fruit;pear, litchi = lychee, zorblat"))
+    ((theme, unknown),) = unknown_answers(deck.cards, {"pear", "lychee"}.__contains__)
+    assert (theme.text, unknown) == ("A fruit", ["zorblat"])
+
+
+def test_three_players_count_cards_not_points(write):
+    cards = read_deck(write("d.csv", "theme,points\na,3\nb,3\nc,1")).cards
+    assert not too_small(cards, 7)
+    assert too_small(cards, 8)
+    assert too_small(cards, 5, three_players=True)

@@ -1,0 +1,17 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+
+def test_damaged_decks_are_read_or_clearly_refused(tmp_path):
+    done = subprocess.run(
+        [sys.executable, Path(__file__).with_name("fuzz.py"), tmp_path, "400"],
+        capture_output=True,
+        text=True,
+        timeout=120,
+        env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    read, refused = map(int, done.stdout.split())
+    assert min(read, refused) > 300

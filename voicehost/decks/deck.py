@@ -1,0 +1,34 @@
+"""A deck, and what can be said of it as a whole."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from voicehost.rules.cards import Card, Theme
+
+
+@dataclass(frozen=True, slots=True)
+class Deck:
+    name: str
+    lang: str | None
+    cards: tuple[Card, ...]
+    warnings: tuple[str, ...] = ()
+
+
+def too_small(cards: Iterable[Card], target: int, three_players: bool = False) -> bool:
+    """Whether winning every card falls short of the target. With three players a card is one."""
+    return sum(1 if three_players else card.points for card in cards) < target
+
+
+def unknown_answers(
+    cards: Iterable[Card], knows: Callable[[str], bool]
+) -> list[tuple[Theme, list[str]]]:
+    """The themes with answers of which a recogniser knows no spelling."""
+    known = cache(knows)
+    found = []
+    for card in cards:
+        for theme in card.themes:
+            unknown = [answer[0] for answer in theme.answers if not any(map(known, answer))]
+            if unknown:
+                found.append((theme, unknown))
+    return found

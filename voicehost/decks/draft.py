@@ -1,0 +1,142 @@
+"""A deck being read: the checks that every format shares, and all that they have found."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache
+from itertools import chain
+
+from voicehost.decks import words
+from voicehost.decks.text import clean, fold, quote
+from voicehost.errors import BadInput
+from voicehost.rules.cards import LIGHTNING_THEMES, Answers, Card, Form, Kind, Theme
+
+MAX_THEMES = 100_000
+MAX_THEME_CHARS = 500
+MAX_ANSWER_CHARS = 200
+_SHEEP_THEMES = 3
+_MAX_LISTED = 200
+
+# A slash parts answers, but not in 24/7 or AC/DC.
+_SLASH = r"(?<![\dA-Z])/|/(?![\dA-Z])"
+_FIRM_SEPARATORS = re.compile(r"[;|\n]")
+
+Spellings = tuple[str, ...]
+
+
+class Unreadable(Exception):
+    """A file cannot be read any further. The message names the place, cause and remedy."""
+
+
+def split_answers(cell: str) -> list[Spellings]:
+    """The cell "apple, lychee = litchi" holds two answers, the second with two spellings."""
+    separators = _FIRM_SEPARATORS.pattern if _FIRM_SEPARATORS.search(cell) else ","
+    if "/" in cell:
+        separators += f"|{_SLASH}"
+    return [tuple(answer.split("=")) for answer in re.split(separators, cell)]
+
+
+@lru_cache(maxsize=8192)
+def _clean_spellings(answer: Spellings) -> Spellings:
+    return tuple(filter(None, map(clean, answer)))
+
+
+class Draft:
+    """A `place` is how a message names a line: "party.csv, line 4"."""
+
+    def __init__(self) -> None:
+        self.cards: list[Card] = []
+        self.problems: list[str] = []
+        self.warnings: list[str] = []
+        self._first_seen: dict[str, str] = {}
+        self._themes = 0
+
+    def refuse(self, place: str, message: str) -> None:
+        self.problems.append(f"{place}: {message}")
+        if len(self.problems) > MAX_THEMES:
+            raise Unreadable(f"{place}: too many problems to go on. Is this file a deck?")
+
+    def warn(self, place: str, message: str) -> None:
+        self.warnings.append(f"{place}: {message}")
+
+    def raise_problems(self) -> None:
+        if len(self.problems) == 1:
+            raise BadInput(self.problems[0])
+        if self.problems:
+            listed = self.problems
+            if len(listed) > _MAX_LISTED:
+                unlisted = len(listed) - _MAX_LISTED
+                listed = [*listed[: _MAX_LISTED - 1], f"({unlisted} more)", listed[-1]]
+            raise BadInput("\n".join([f"{len(self.problems)} problems in the deck:", *listed]))
+
+    def theme(
+        self, place: str, text: str, form: Form | None = None, answers: Iterable[Spellings] = ()
+    ) -> Theme:
+        """A faulty theme is noted and still returned, so that its card is checked too."""
+        self._themes += 1
+        if self._themes > MAX_THEMES:
+            raise Unreadable(f"{place}: more than {MAX_THEMES:,} themes. Split the deck.")
+        text = clean(text)
+        if len(text) > MAX_THEME_CHARS:
+            self.refuse(
+                place,
+                f"the theme {quote(text)} has {len(text)} characters. "
+                f"Shorten it to {MAX_THEME_CHARS} or fewer.",
+            )
+            return Theme("")
+        if not text:
+            self.refuse(place, "the theme has no text. Write it, or remove the theme.")
+            return Theme("")
+        self._check_text(place, text)
+        form = form or words.guess_form(text)
+        listed = self._answers(place, answers)
+        return Theme(text, form, listed or (words.sides(text) if form == "dilemma" else ()))
+
+    def _check_text(self, place: str, text: str) -> None:
+        key = fold(text) or text
+        if key in self._first_seen:
+            self.warn(
+                place,
+                f"the theme {quote(text)} is repeated from {self._first_seen[key]}. "
+                "Remove or reword one.",
+            )
+        else:
+            self._first_seen[key] = place
+        if "\ufffd" in text:
+            self.warn(place, f"a character of {quote(text)} was lost in saving. Type it again.")
+
+    def _answers(self, place: str, answers: Iterable[Spellings]) -> Answers:
+        kept = tuple(filter(None, dict.fromkeys(map(_clean_spellings, answers))))
+        longest = max(chain.from_iterable(kept), key=len, default="")
+        if len(longest) > MAX_ANSWER_CHARS:
+            self.refuse(
+                place,
+                f"the answer {quote(longest)} is over {MAX_ANSWER_CHARS} characters. "
+                "Put commas between answers.",
+            )
+        return kept
+
+    def points(self, place: str, value: object) -> int | None:
+        figure = re.sub(r"(?i)(pts?|points?)$", "", clean(str(value))).replace(",", ".")
+        with suppress(ValueError):
+            if float(figure) in (1, 2, 3):
+                return int(float(figure))
+        self.refuse(place, f"a card cannot be worth {quote(value)} points. Write 1, 2 or 3.")
+        return None
+
+    def card(self, place: str, kind: Kind, points: int | None, themes: Iterable[Theme]) -> None:
+        card = Card(kind, points or 1, tuple(themes))
+        count = len(card.themes)
+        if kind == "sheep" and not 1 <= count <= _SHEEP_THEMES:
+            self.refuse(place, f"this sheep card has {count} themes. Give it 1, 2 or 3.")
+        if kind == "lightning" and count != LIGHTNING_THEMES:
+            self.refuse(
+                place,
+                f"this lightning card has {count} of the {LIGHTNING_THEMES} themes that it needs. "
+                f"Give it exactly {LIGHTNING_THEMES}.",
+            )
+        if kind == "lightning" and card.points != 1:
+            self.refuse(
+                place, f"a lightning card is worth 1 point, not {points}. Leave its points out."
+            )
+        self.cards.append(card)
