@@ -4,12 +4,13 @@
         game = subprocess.Popen(["voicehost", ...], env=card.environment())
         card.play(word)  # a player speaks
 
-The microphone hears the sink `room`. The host's speaker is `room` itself, or, given a delay or an
-echo, a second sink whose sound is carried into the room.
+The microphone hears the sink `room`. The host's speaker plays into it, directly or, given a delay
+or an echo, by way of this process. The input device "second" hears only the sink `second`.
 """
 
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 import threading
@@ -22,6 +23,8 @@ from scipy.signal import fftconvolve
 from voicehost.samples import HEARING_RATE
 
 PLAY_LATENCY_S = 0.04  # from `play` to the room, give or take 30 ms
+_MICROPHONE = "module-remap-source source_name=microphone master=room.monitor"
+_SPEAKER = "module-remap-sink sink_name=speaker"
 
 
 def room_response(reverberation_s=0.3, seed=0):
@@ -43,7 +46,7 @@ class VirtualCard:
         self.rate, self.channels = rate, channels
         self._speaker_delay_s, self._room = speaker_delay_s, room
         self._carried = bool(speaker_delay_s) or room is not None
-        self._speaker = "speaker" if self._carried or headphones else "room"
+        self._speaker_feeds = "wire" if self._carried or headphones else "room"
         self._folder = Path(tempfile.mkdtemp(prefix="pulse"))  # short: it holds a socket
         self._server = None
         self._clients = []
@@ -67,7 +70,7 @@ class VirtualCard:
         return {
             "PULSE_SERVER": f"unix:{self._folder}/socket",
             "PULSE_COOKIE": str(self._folder / "cookie"),
-            "PULSE_SINK": self._speaker,
+            "PULSE_SINK": "speaker",
             "PULSE_SOURCE": "microphone",
             "ALSA_CONFIG_PATH": str(self._folder / "alsa.conf"),
         }
@@ -76,22 +79,26 @@ class VirtualCard:
         return {**os.environ, **self.variables()}
 
     def start(self):
-        shape = f"rate={self.rate} channels={self.channels} format=s16le"
-        sinks = dict.fromkeys(["room", self._speaker, "second"])
+        shape = f"rate={self.rate} channels={self.channels} format=s16le norewinds=1"
+        modules = [
+            *(f"module-null-sink sink_name={sink} {shape}" for sink in ("room", "wire", "second")),
+            _MICROPHONE,
+            f"{_SPEAKER} master={self._speaker_feeds}",
+            f"module-native-protocol-unix socket={self._folder}/socket auth-anonymous=1",
+        ]
         script = self._folder / "start.pa"
-        script.write_text(
-            "".join(
-                f"load-module module-null-sink sink_name={s} {shape} norewinds=1\n" for s in sinks
-            )
-            + "load-module module-remap-source source_name=microphone master=room.monitor\n"
-            + f"load-module module-native-protocol-unix socket={self._folder}/socket"
-            + " auth-anonymous=1\n"
-        )
+        script.write_text("".join(f"load-module {module}\n" for module in modules))
+        # A stream dies with its device, as on real hardware, instead of moving to another.
+        (self._folder / "daemon.conf").write_text("rescue-streams = no\n")
         private = dict.fromkeys(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"], str(self._folder))
         options = "-n --daemonize=no --exit-idle-time=-1 --use-pid-file=no --disable-shm=yes"
         self._server = subprocess.Popen(
             ["pulseaudio", *options.split(), "-F", script],
-            env={**self.environment(), **private},
+            env={
+                **self.environment(),
+                **private,
+                "PULSE_CONFIG": str(self._folder / "daemon.conf"),
+            },
             stderr=subprocess.DEVNULL,
         )
         deadline = time.monotonic() + 20
@@ -151,15 +158,23 @@ class VirtualCard:
         self._pactl("set-source-volume", "microphone", f"{10 ** (decibels / 20):f}")
 
     def unplug_microphone(self):
-        self._drop("source-outputs", "module-remap-source", "source_name=microphone")
+        self._pactl("unload-module", "module-remap-source")
 
     def replug_microphone(self):
-        self._pactl(
-            "load-module", "module-remap-source", "source_name=microphone", "master=room.monitor"
-        )
+        self._pactl("load-module", *_MICROPHONE.split())
 
-    def _drop(self, streams, module, argument):
-        self._pactl("unload-module", module)
+    def unplug_speaker(self):
+        self._pactl("unload-module", "module-remap-sink")
+
+    def replug_speaker(self):
+        self._pactl("load-module", *_SPEAKER.split(), f"master={self._speaker_feeds}")
+
+    def freeze(self):
+        """The server hangs: its devices are still there, but no sound moves."""
+        self._server.send_signal(signal.SIGSTOP)
+
+    def thaw(self):
+        self._server.send_signal(signal.SIGCONT)
 
     def _pactl(self, *arguments, check=True):
         return subprocess.run(
@@ -185,7 +200,7 @@ class VirtualCard:
 
     def _carriers(self):
         return (
-            self._pacat("--record", "speaker.monitor", HEARING_RATE, (1,), latency_ms=20),
+            self._pacat("--record", "wire.monitor", HEARING_RATE, (1,), latency_ms=20),
             self._pacat("--playback", "room", HEARING_RATE, (1,), latency_ms=80),
         )
 

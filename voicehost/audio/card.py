@@ -6,14 +6,15 @@ All times are seconds on the microphone's own clock: captured samples over their
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from voicehost.samples import Samples
+from voicehost.samples import HEARING_RATE, Samples
 
+BLOCK = HEARING_RATE // 50  # samples in each Block
 Fault = Literal["no_microphone", "no_speaker", "muted", "clipping", "overflow"]
 
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """A few milliseconds of microphone at HEARING_RATE."""
+    """Twenty milliseconds of microphone at HEARING_RATE."""
 
     start_s: float
     samples: Samples
@@ -51,7 +52,10 @@ class SoundCard(Protocol):
         """The next block, in order and without gaps; None after a short wait in vain."""
 
     def fault(self) -> Fault | None:
-        """What is wrong now. "overflow" is reported once; the others until they are mended."""
+        """What is wrong now. "overflow" is reported once; the others until they are mended.
+
+        A device that was lost and came back between two calls is still reported, once.
+        """
 
     def calibrate(self, opening: Samples) -> None:
         """Play the opening sound and measure its echo, reading and dropping blocks to its end."""

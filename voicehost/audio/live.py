@@ -1,5 +1,7 @@
 """The real sound card: its streams put on one clock, and replaced when they fail."""
 
+import atexit
+import contextlib
 import math
 import threading
 import time
@@ -9,14 +11,17 @@ from collections.abc import Sequence
 import numpy as np
 import soxr
 
-from voicehost.audio.card import Block, Fault, Span
-from voicehost.audio.echo import BLOCK, LONGEST_DELAY_S, Echo
+from voicehost.audio.card import BLOCK, Block, Fault, Span
+from voicehost.audio.echo import LONGEST_DELAY_S, Echo
+from voicehost.audio.health import Health
 from voicehost.audio.messages import Open, Position
 from voicehost.audio.streams import Microphone, Speaker
 from voicehost.errors import BadInput, Failure
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE, Samples
 
 _READ_WAIT_S = 0.1
+_CHECK_EVERY_S = 0.4
+_WORST_FIRST: tuple[Fault, ...] = ("no_microphone", "no_speaker", "overflow")
 _MOST_UNREAD = 120 * HEARING_RATE // BLOCK
 _SLIP_S = 0.015  # two clocks this far apart are lined up again
 
@@ -50,10 +55,12 @@ class LiveCard:
         self._closed = threading.Event()
         self._unread: deque[tuple[int, Samples]] = deque(maxlen=_MOST_UNREAD)
         self._captured = 0
-        self._overflowed = False
+        self._unreported: set[Fault] = set()
+        self._lost_a_stream = False
         self._offset: int | None = None  # where the speaker's frame 0 is on the microphone's clock
         self._quiet_at = 0  # where the last queued sound ends, before the delay
         self._echo = Echo()
+        self._health = Health()
 
     @property
     def delay_s(self) -> float:
@@ -63,9 +70,25 @@ class LiveCard:
     def cancels_echo(self) -> bool:
         return self._echo.cancels
 
+    @property
+    def hears_itself(self) -> bool:
+        """Whether `delay_s` was measured. If not, it is a guess."""
+        return self._echo.found
+
+    @property
+    def has_heard(self) -> bool:
+        """False while there have been only zeros: muted from the start, or denied access."""
+        return self._health.has_heard
+
     def open(self, wait: bool) -> None:
-        self._speaker = Speaker(self._output)
-        self._open_microphones()
+        for opener in (self._open_speaker, self._open_microphones):
+            try:
+                opener()
+            except Failure:
+                if not wait:
+                    raise
+        atexit.register(self.close)
+        threading.Thread(target=self._watch, name="sound card", daemon=True).start()
 
     def now_s(self) -> float:
         return self._captured / HEARING_RATE
@@ -102,16 +125,30 @@ class LiveCard:
                 return None
             start, channels = self._unread.popleft()
         samples = channels[:, 0] if channels.shape[1] == 1 else channels.mean(axis=1)
+        if self._lost_a_stream:
+            self._lost_a_stream = False
+            self._echo.start_over()
         without_echo = self._echo.hear(start, samples)
+        self._health.hear(samples, self._echo.found, self._echo.is_due(start))
         apart = channels if self._microphone_each else None
         return Block(start / HEARING_RATE, samples, without_echo, apart)
 
     def fault(self) -> Fault | None:
-        return None
+        with self._lock:
+            faults = set(self._unreported)
+            if not self._microphones:
+                faults.add("no_microphone")
+            if not self._speaker:
+                faults.add("no_speaker")
+            for fault in _WORST_FIRST:
+                if fault in faults:
+                    self._unreported.discard(fault)
+                    return fault
+        return self._health.fault
 
     def calibrate(self, opening: Samples) -> None:
-        with self._lock:
-            self._lock.wait_for(lambda: self._captured >= 5 * BLOCK, 3)
+        if not (self._speaker and self._microphones):
+            return  # the first lines will do instead
         self.play(opening)
         end_s = self._quiet_at / HEARING_RATE
         give_up = time.monotonic() + len(opening) / SPEAKING_RATE + 2
@@ -127,6 +164,7 @@ class LiveCard:
             self._echo.shift((early or 0) - self._offset_for(position))
 
     def close(self) -> None:
+        atexit.unregister(self.close)
         self._closed.set()
         for stream in (self._speaker, *self._microphones):
             if stream:
@@ -149,6 +187,44 @@ class LiveCard:
         reference = soxr.resample(np.pad(sound, (lead, 0)), rate, HEARING_RATE)
         self._echo.played.add(offset + (frame - lead) * HEARING_RATE // rate, reference)
 
+    def _watch(self) -> None:
+        """Drop the streams that have died or stalled, and keep trying to open them again."""
+        checks_without = 0
+        while not self._closed.wait(_CHECK_EVERY_S):
+            if (speaker := self._speaker) and not speaker.check():
+                with self._lock:
+                    self._speaker = None
+                    self._lose("no_speaker")
+                speaker.close()
+            if (microphones := self._microphones) and not all(m.check() for m in microphones):
+                with self._lock:
+                    self._microphones = []
+                    self._lose("no_microphone")
+                for microphone in microphones:
+                    microphone.close()
+            checks_without = 0 if self._speaker and self._microphones else checks_without + 1
+            if checks_without and checks_without % (2 if checks_without < 60 else 10) == 0:
+                self._reopen()
+        self.close()  # a stream may have been opening at that moment
+
+    def _lose(self, fault: Fault) -> None:
+        self._unreported.add(fault)
+        self._lost_a_stream = True
+        self._offset = None
+        self._quiet_at = min(self._quiet_at, self._captured)
+
+    def _reopen(self) -> None:
+        with contextlib.suppress(Failure, OSError):
+            if not self._speaker:
+                self._open_speaker()
+        with contextlib.suppress(Failure, OSError):
+            if not self._microphones:
+                self._open_microphones()
+
+    def _open_speaker(self) -> None:
+        self._speaker = Speaker(self._output)
+        self._output = _by_name(self._output, self._speaker.name)
+
     def _open_microphones(self) -> None:
         microphones: list[Microphone] = []
         try:
@@ -165,6 +241,7 @@ class LiveCard:
             raise
         with self._lock:
             self._microphones = microphones
+        self._inputs = [_by_name(r, m.name) for r, m in zip(self._inputs, microphones, strict=True)]
 
     def _assemble(self) -> None:
         """Turn what all the microphones have gathered into blocks. Runs with the lock held."""
@@ -176,7 +253,15 @@ class LiveCard:
                 each.take(round((latest_s - each.waiting_since_s) * HEARING_RATE))
             if early:
                 continue
-            self._overflowed |= len(self._unread) == _MOST_UNREAD
+            if len(self._unread) == _MOST_UNREAD or any(each.overflowed for each in microphones):
+                self._unreported.add("overflow")
+                for each in microphones:
+                    each.overflowed = False
             self._unread.append((self._captured, np.hstack([m.take(BLOCK) for m in microphones])))
             self._captured += BLOCK
             self._lock.notify_all()
+
+
+def _by_name(request: Open, name: str) -> Open:
+    """A device asked for by number will have another when it is plugged in again."""
+    return request._replace(name=name) if request.name and request.name.isdigit() else request

@@ -3,8 +3,8 @@
 import numpy as np
 import soxr
 
-from voicehost.audio.card import Block, Fault, Span
-from voicehost.audio.echo import BLOCK, Echo
+from voicehost.audio.card import BLOCK, Block, Fault, Span
+from voicehost.audio.echo import Echo
 from voicehost.audio.track import Track
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE, Samples
 

@@ -4,6 +4,7 @@ There it keeps its beat whatever the game is computing, a driver that hangs can 
 each reopening sees a fresh list of devices. Sound crosses the pipe as 16-bit bytes.
 """
 
+import contextlib
 import os
 import queue
 import random
@@ -18,8 +19,9 @@ from voicehost.audio.messages import Captured, Hush, Open, Opened, Play, Positio
 from voicehost.errors import Failure
 from voicehost.worker import Channel, to_parent
 
-_BLOCKS_A_SECOND = 50
-_BUFFER_S = 0.06
+_BLOCKS_A_SECOND = 25  # waking up is most of what an idle stream costs
+_BUFFER_S = {"input": 0.16, "output": 0.08}
+_START_S = 4.0
 _MOST_UNSENT = 10 * _BLOCKS_A_SECOND
 _FADE_S = 0.015
 
@@ -42,6 +44,7 @@ class _Capture:
         self._frames = 0
         self._overflowed = False
         self._unsent: queue.SimpleQueue[Captured] = queue.SimpleQueue()
+        self.running = threading.Event()
 
     def callback(self, sound: Any, frames: int, _time: Any, status: Any) -> None:
         self._overflowed |= status.input_overflow
@@ -51,6 +54,7 @@ class _Capture:
         self._frames += frames
         self._unsent.put(Captured(bytes(sound), self._epoch.note(self._frames), self._overflowed))
         self._overflowed = False
+        self.running.set()
 
     def serve(self, parent: Channel) -> None:
         while True:
@@ -65,7 +69,7 @@ class _Playback:
         self._frames = 0
         self._queued = bytearray()
         self._lock = threading.Lock()
-        self._running = threading.Event()
+        self.running = threading.Event()
         # An inaudible hiss in place of silence. It keeps awake the speakers that sleep on zeros,
         # and on a virtual card it tells a quiet room from a muted microphone.
         self._hiss = array("h", random.choices((-2, -1, 1, 2), k=rate // 4)).tobytes()
@@ -79,11 +83,12 @@ class _Playback:
             del self._queued[:size]
         start = 2 * random.randrange((len(self._hiss) - size) // 2)
         sound[:] = taken + self._hiss[start : start + size - len(taken)]
-        if self._frames > self._rate * _BUFFER_S * 2:  # past the burst that fills the buffer
-            self._running.set()
+        if (
+            self._frames > self._rate * _BUFFER_S["output"] * 1.5
+        ):  # past the burst that fills the buffer
+            self.running.set()
 
     def serve(self, parent: Channel) -> None:
-        self._running.wait(5)
         while True:
             request = parent.receive()
             with self._lock:
@@ -123,7 +128,7 @@ def _run(parent: Channel) -> None:
             channels=channels,
             dtype="int16",
             blocksize=device.rate // _BLOCKS_A_SECOND,
-            latency=_BUFFER_S,
+            latency=_BUFFER_S[request.direction],
             callback=side.callback,
         )
         stream.start()
@@ -132,12 +137,16 @@ def _run(parent: Channel) -> None:
             f"cannot open {device.name!r} ({error.args[0]}): close any program that is using it,"
             " or choose another from `voicehost devices`"
         ) from error
+    if not side.running.wait(_START_S):
+        raise NoSoundDevice(f"{device.name!r} does not start: unplug it and plug it in again")
     parent.send(Opened(device.name, device.rate, channels))
     side.serve(parent)
 
 
 if __name__ == "__main__":
     channel = to_parent()
+    with contextlib.suppress(OSError, AttributeError):  # where the system allows it
+        os.nice(-10)
     try:
         _run(channel)
     except Failure as failure:

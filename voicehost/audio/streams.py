@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 
 import numpy as np
@@ -13,8 +14,9 @@ from voicehost.errors import Failure
 from voicehost.samples import HEARING_RATE, Samples
 from voicehost.worker import Gone, Worker
 
-_OPEN_S = 10.0
-_REPLY_S = 4.0
+_STALLED_CHECKS = 4
+_OPEN_S = 15.0
+_REPLY_S = 3.0
 _LOST_S = 0.15  # a jump of the epoch this large means that the driver dropped sound unannounced
 
 
@@ -32,7 +34,16 @@ class Stream:
             raise reply
         self.name, self.rate, self.channels = reply
         self.alive = True
-        self.frames = 0  # for the watchdog, which expects it to grow
+        self.frames = 0
+        self._checked: deque[int] = deque(maxlen=_STALLED_CHECKS)
+
+    def check(self) -> bool:
+        """Whether it is alive and has moved lately.
+
+        Counting checks instead of seconds forgives a computer that has been asleep.
+        """
+        self._checked.append(self.frames)
+        return self.alive and self._checked.count(self.frames) < _STALLED_CHECKS
 
     def close(self) -> None:
         self.alive = False
@@ -48,7 +59,12 @@ class Microphone(Stream):
         self.taken = 0
         self.epoch_s = time.perf_counter()
         self.overflowed = False
-        threading.Thread(target=self._gather, args=(lock, arrived), daemon=True).start()
+        self._gatherer = threading.Thread(target=self._gather, args=(lock, arrived), daemon=True)
+        self._gatherer.start()
+
+    def close(self) -> None:
+        super().close()
+        self._gatherer.join(1)
 
     @property
     def waiting_since_s(self) -> float:
@@ -93,6 +109,10 @@ class Speaker(Stream):
 
     def hush(self) -> Position | None:
         return self._ask(Hush())
+
+    def check(self) -> bool:
+        self.position()
+        return super().check()
 
     def position(self) -> Position | None:
         return self._ask(None)

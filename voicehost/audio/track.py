@@ -38,6 +38,10 @@ class Track:
                 if at < end
             ]
 
+    def move(self, by: int) -> None:
+        with self._lock:
+            self._sounds = [(at + by, sound) for at, sound in self._sounds]
+
     def forget_before(self, moment: int) -> None:
         with self._lock:
             self._sounds = [(at, sound) for at, sound in self._sounds if at + len(sound) > moment]

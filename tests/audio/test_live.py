@@ -1,0 +1,77 @@
+"""The real card, through PortAudio, on a virtual sound card."""
+
+import numpy as np
+import pytest
+
+from tests.audio.listening import is_heard_when_promised, loud_span, read_to, read_until
+from tests.soundcard import room_response
+from voicehost.audio.devices import NoSoundDevice
+from voicehost.audio.echo import DEFAULT_DELAY_S
+from voicehost.errors import BadInput
+from voicehost.samples import HEARING_RATE
+from voicehost.voice.tones import tone
+
+
+def whistle(hertz, seconds=0.5):
+    return 0.3 * np.sin(2 * np.pi * hertz * np.arange(seconds * HEARING_RATE) / HEARING_RATE)
+
+
+def pitches(blocks):
+    sound = np.concatenate([block.per_microphone for block in blocks])
+    return np.abs(np.fft.rfft(sound, axis=0)).argmax(axis=0) * HEARING_RATE / len(sound)
+
+
+def test_a_sound_is_heard_when_its_span_says_and_hush_cuts_it_short(virtual, opened):
+    virtual()
+    card = opened()
+    card.calibrate(tone("opening"))
+    assert is_heard_when_promised(card)
+
+    first, second = card.play(np.tile(tone("victory"), 5)), card.play(tone("match"))
+    assert second.start_s == pytest.approx(first.end_s, abs=0.1)
+    blocks = read_to(card, first.start_s + 0.2)
+    quiet_s = card.hush()
+    blocks += read_to(card, quiet_s + 0.6)
+    assert quiet_s < first.end_s - 4
+    assert loud_span(blocks)[1] < quiet_s + 0.25
+
+
+def test_a_speaker_300_ms_behind_in_an_echoing_room_is_measured(virtual, opened):
+    virtual(speaker_delay_s=0.3, room=room_response())
+    card = opened()
+    card.calibrate(tone("opening"))
+    assert is_heard_when_promised(card)
+    assert card.delay_s > 0.3
+
+
+def test_headphones_get_the_default_delay_and_are_not_a_muted_microphone(virtual, opened):
+    virtual(headphones=True)
+    card = opened()
+    card.calibrate(tone("opening"))
+    read_to(card, card.play(tone("victory")).end_s)
+    assert (card.hears_itself, card.delay_s, card.fault()) == (False, DEFAULT_DELAY_S, None)
+
+
+def test_a_stereo_interface_keeps_its_two_microphones_apart(virtual, opened):
+    hardware = virtual()
+    card = opened(["pulse"], microphone_each=True)
+    hardware.play(np.stack([whistle(400), whistle(900)], axis=1), wait=True)
+    assert pitches(read_to(card, card.now_s() + 0.3)) == pytest.approx([400, 900], abs=10)
+
+
+def test_two_microphones_are_kept_apart(virtual, opened):
+    hardware = virtual()
+    card = opened(["pulse", "second"], microphone_each=True)
+    read_until(card, card.now_s)
+    hardware.play(whistle(400), wait=True)
+    hardware.play(whistle(900), sink="second", wait=True)
+    assert pitches(read_to(card, card.now_s() + 0.3)) == pytest.approx([400, 900], abs=10)
+
+
+def test_a_wrong_name_and_a_missing_card_are_clear_errors(virtual, opened):
+    hardware = virtual()
+    with pytest.raises(BadInput, match="no microphone is called 'Karaoke'"):
+        opened(["Karaoke"])
+    hardware.stop()
+    with pytest.raises(NoSoundDevice, match="no speaker was found"):
+        opened()
