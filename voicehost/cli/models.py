@@ -70,10 +70,12 @@ def fetch(
 
 
 def _needed(lang: str) -> list[downloads.Model]:
+    from voicehost.hearing.engines.pace import ladder
+
     if lang not in language.languages():
         raise BadInput(f"--lang {lang} is not known: choose {' or '.join(language.languages())}")
     voices = [downloads.default_model("voice", lang)] if find_spec("piper") else []
-    return [downloads.default_model("whisper", lang), *voices]
+    return [ladder(lang)[0], *voices]
 
 
 def remove(names: Annotated[list[str], typer.Argument(metavar="NAME...")]) -> None:

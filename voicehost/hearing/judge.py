@@ -36,7 +36,7 @@ class Judge:
         return self._heard[key]
 
     def _word(self, samples: Samples, question: Question) -> Word:
-        speech, lang = cut_out_speech(samples), question.lang
+        speech, lang = cut_out_speech(samples, foreground=True), question.lang
         if speech is None:
             return Word()
         utterance = self.engine.listen(speech, lang)

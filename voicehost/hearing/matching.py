@@ -18,7 +18,7 @@ Rules = tuple[tuple[re.Pattern[str], str], ...]
 # Shorter words that differ by a letter are different words.
 _SHORTEST_MISSPELLING = 6
 _VOWELS = frozenset("aeiouy")
-_TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*'?|&")
+_TOKEN = re.compile(r"(?<!\S)-(?=\d)|\d+\.\d+|[^\W_]+(?:'[^\W_]+)*'?|&")
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,7 @@ def words(text: str, lang: str) -> Words:
     text = unicodedata.normalize("NFKC", text).casefold()
     text = text.replace("’", "'").replace("œ", "oe").replace("æ", "ae")
     text = re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", text)
+    text = re.sub(r"(?<=\d),(?=\d)", ".", text)
     elisions = language.read(lang, "words")["elisions"]
     found: list[str] = []
     for token in _TOKEN.findall(text):
@@ -120,7 +121,8 @@ def _in_figures(said: Words, lang: str) -> Words:
     from text_to_num import alpha2digit
 
     rewrites = _language(lang).rewrites
-    return tuple(rewrites.get(w, w) for w in alpha2digit(" ".join(said), lang, 0).split())
+    figures = alpha2digit(" ".join(said), lang, 0).replace(",", ".")
+    return tuple(rewrites.get(word, word) for word in figures.split())
 
 
 def _rewrite(word: str, rules: Rules) -> str:
@@ -142,9 +144,13 @@ def _singular(word: str, known: _Language) -> str:
 
 @cache
 def _homophone_stems(lang: str) -> dict[str, str]:
-    """The homophones once plurals are gone, so that "pears" still meets "pair"."""
+    """The homophones once plurals are gone: "pears" meets "pair", but "print" not "prince"."""
     known = _language(lang)
-    return {_singular(word, known): _singular(to, known) for word, to in known.homophones.items()}
+    return {
+        _singular(word, known): _singular(to, known)
+        for word, to in known.homophones.items()
+        if not any(each.endswith("s") and _singular(each, known) != each for each in (word, to))
+    }
 
 
 def _sound(word: str, lang: str, plurals_match: bool) -> str:
@@ -173,7 +179,7 @@ def same_answer(a: str, b: str, lang: str, plurals_match: bool = True) -> bool:
     key_a, key_b = answer_key(a, lang, plurals_match), answer_key(b, lang, plurals_match)
     if not key_a or not key_b:
         return False
-    if key_a == key_b:
+    if key_a == key_b or answer_key(a, lang, False) == answer_key(b, lang, False):
         return True
     return misspelt(" ".join(bare_words(a, lang)), " ".join(bare_words(b, lang)), lang)
 

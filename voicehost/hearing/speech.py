@@ -2,6 +2,7 @@
 
 import threading
 from collections import deque
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,8 +15,16 @@ FRAME_S = FRAME / HEARING_RATE
 STARTS_AT = 0.35
 ENDS_AT = 0.15
 _PAUSE_S = 0.25
-_MARGIN_BEFORE_S, _MARGIN_AFTER_S = 0.25, 0.15
+
+# A recogniser hears a word better with the room's own sound around it than with dead silence.
+_MARGIN_BEFORE_S, _MARGIN_AFTER_S = 0.3, 0.8
 _LONGEST_S = 10.0
+
+# The player's voice among others: bursts nearly as loud as the loudest, and their quieter edges.
+_BURST_DB, _BURST_PEAK_DB, _EDGE_DB = -13.0, -8.0, -24.0
+_EDGE_ABOVE_FLOOR_DB = 3.0
+_BURST_PAUSE_FRAMES = 12
+_EDGE_FRAMES = 5
 
 # The network runs only on frames this far above the room's floor, and for a moment after.
 _ABOVE_FLOOR = 1.8
@@ -102,12 +111,46 @@ def find_speech(samples: Samples) -> list[tuple[float, float]]:
     return spans_of(speech_probabilities(samples))
 
 
-def cut_out_speech(samples: Samples) -> Samples | None:
-    """All that was said, at an even level and with a margin; None if nobody spoke."""
-    spans = find_speech(samples)
+@dataclass(frozen=True, slots=True)
+class Speech:
+    """What was said, at an even level, and where in `samples` it lies."""
+
+    samples: Samples
+    start_s: float
+    end_s: float
+    # The highest probability of speech in it.
+    certainty: float
+
+
+def cut_out_speech(samples: Samples, foreground: bool = False) -> Speech | None:
+    """None if nobody spoke. `foreground` leaves out quieter talk before and after the voice."""
+    sound = mono(samples)
+    probabilities = speech_probabilities(sound)
+    spans = spans_of(probabilities)
     if not spans:
         return None
-    start = max(spans[0][0] - _MARGIN_BEFORE_S, 0)
-    end = min(spans[-1][1] + _MARGIN_AFTER_S, start + _LONGEST_S)
-    speech = mono(samples)[int(start * HEARING_RATE) : int(end * HEARING_RATE)]
-    return speech * np.float32(0.5 / max(float(np.abs(speech).max()), _FAINTEST))
+    start, end = _foreground(sound, spans) if foreground else (spans[0][0], spans[-1][1])
+    end = min(end, start + _LONGEST_S)
+    first = max(start - _MARGIN_BEFORE_S, 0)
+    cut = sound[int(first * HEARING_RATE) : int((end + _MARGIN_AFTER_S) * HEARING_RATE)]
+    levelled = cut * np.float32(0.2 / max(float(np.abs(cut).max()), _FAINTEST))
+    certainty = max(probabilities[int(first / FRAME_S) : round(end / FRAME_S) + 1])
+    return Speech(levelled, start - first, end - first, certainty)
+
+
+def _foreground(sound: Samples, spans: list[tuple[float, float]]) -> tuple[float, float]:
+    level = 20 * np.log10(sound[: len(sound) // FRAME * FRAME].reshape(-1, FRAME).std(1) + 1e-7)
+    spoken = np.zeros(len(level), bool)
+    for start, end in spans:
+        # The network is a little late to notice a voice.
+        spoken[max(round(start / FRAME_S) - 3, 0) : round(end / FRAME_S)] = True
+    floor = np.percentile(level, 20)
+    peak = level[spoken].max()
+    loud = np.flatnonzero(spoken & (level > peak + _BURST_DB))
+    bursts = np.split(loud, np.flatnonzero(np.diff(loud) > _BURST_PAUSE_FRAMES) + 1)
+    bursts = [burst for burst in bursts if level[burst].max() > peak + _BURST_PEAK_DB]
+    first, last = int(bursts[0][0]), int(bursts[-1][-1])
+    audible = level > max(peak + _EDGE_DB, floor + _EDGE_ABOVE_FLOOR_DB)
+    first -= int(np.cumprod(audible[:first][::-1][:_EDGE_FRAMES]).sum())
+    last += int(np.cumprod(audible[last + 1 :][:_EDGE_FRAMES]).sum())
+    return first * FRAME_S, (last + 1) * FRAME_S

@@ -1,11 +1,13 @@
 """The recognisers, and the choice between them."""
 
+import os
 from pathlib import Path
 
 from voicehost import downloads
 from voicehost.downloads.catalogue import find
 from voicehost.errors import BadInput
 from voicehost.hearing.engines.base import Engine, Utterance
+from voicehost.hearing.engines.pace import quick_enough
 
 __all__ = ["Engine", "Utterance", "load_engine"]
 
@@ -19,21 +21,26 @@ def load_engine(
     """`model` is a name in the catalogue, fetched if missing, or a folder."""
     if choice not in ("auto", "whisper", "vosk"):
         raise BadInput(f"there is no engine called {choice!r}: choose auto, whisper or vosk")
-    if model is None:
-        entry = downloads.default_model("vosk" if choice == "vosk" else "whisper", lang)
+
+    def load(entry: downloads.Model) -> Engine:
         return _open(entry.kind, downloads.ensure(entry, progress))
+
+    if model is None and choice == "auto":
+        return quick_enough(lang, load)
+    if model is None:
+        return load(downloads.default_model("vosk" if choice == "vosk" else "whisper", lang))
     listed = find(model)
     kind = listed.kind if listed else _kind_of_folder(model)
     if kind == "voice":
         raise BadInput(f"{model} is a voice, not a recogniser: see voicehost models list")
     if choice not in ("auto", kind):
         raise BadInput(f"{model} is a {kind} model: use --engine {kind}, or another --model")
-    return _open(kind, downloads.ensure(listed, progress) if listed else Path(model).expanduser())
+    return load(listed) if listed else _open(kind, Path(model).expanduser())
 
 
 def _kind_of_folder(name: str) -> str:
     folder = Path(name).expanduser()
-    if not folder.is_dir():
+    if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises on a very long name)
         raise BadInput(f"{name} is neither a folder nor a model's name: see voicehost models list")
     if (folder / "model.bin").is_file() and (folder / "tokenizer.json").is_file():
         return "whisper"

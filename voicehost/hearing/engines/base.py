@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from voicehost.hearing.speech import Speech
 from voicehost.samples import Samples
 from voicehost.verdicts import Transcript
 
@@ -31,7 +32,7 @@ class Engine(Protocol):
     def kind(self) -> str:
         """Either "whisper" or "vosk"."""
 
-    def listen(self, speech: Samples, lang: str) -> Utterance:
+    def listen(self, speech: Speech, lang: str) -> Utterance:
         """For an answer, already cut out of its recording."""
 
     def transcribe(

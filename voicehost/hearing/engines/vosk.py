@@ -16,14 +16,14 @@ from rapidfuzz import fuzz
 
 from voicehost.errors import BadInput
 from voicehost.hearing.matching import is_noise, words
-from voicehost.hearing.speech import cut_out_speech
+from voicehost.hearing.speech import Speech, cut_out_speech
 from voicehost.samples import HEARING_RATE, Samples
 from voicehost.verdicts import Transcript
 
 _ALTERNATIVES = 8
 _UNKNOWN_WORDS = ("[unk]", "<UNK>", "<unk>")
 _SILENCE = np.zeros(HEARING_RATE // 4, np.float32)
-# What the grammar's choice is worth when the open decoding heard nothing like it, and the very same.
+# What the grammar's choice is worth when the open decoding heard nothing like it, or just that.
 _LOG_GRAMMAR_ALONE, _LOG_GRAMMAR_BACKED = -6.0, 0.0
 _LOG_UNHEARD = -20.0
 
@@ -48,8 +48,8 @@ class Vosk:
     def knows(self, word: str) -> bool:
         return all(self._has(part) for part in word.lower().split())
 
-    def listen(self, speech: Samples, lang: str) -> "_Utterance":
-        return _Utterance(self, speech, lang)
+    def listen(self, speech: Speech, lang: str) -> "_Utterance":
+        return _Utterance(self, speech.samples, lang)
 
     def transcribe(
         self, samples: Samples, lang: str, phrases: Sequence[str] = ()

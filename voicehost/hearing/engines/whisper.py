@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from voicehost.errors import BadInput
 from voicehost.hearing.engines.mel import log_mel
 from voicehost.hearing.matching import is_noise, words
-from voicehost.hearing.speech import cut_out_speech
+from voicehost.hearing.speech import Speech, cut_out_speech
 from voicehost.samples import HEARING_RATE, Samples
 from voicehost.verdicts import Transcript
 
@@ -43,7 +43,7 @@ class Whisper:
     def tokens(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def listen(self, speech: Samples, lang: str) -> "_Utterance":
+    def listen(self, speech: Speech, lang: str) -> "_Utterance":
         return _Utterance(self, speech, lang)
 
     def transcribe(
@@ -65,20 +65,22 @@ class Whisper:
 
 
 class _Utterance:
-    def __init__(self, whisper: Whisper, speech: Samples, lang: str) -> None:
+    def __init__(self, whisper: Whisper, speech: Speech, lang: str) -> None:
         self._whisper = whisper
-        self._seconds = len(speech) / HEARING_RATE
+        self._seconds = speech.end_s - speech.start_s
+        self._speech = speech
         self._prompt = whisper.tokens(
             f"<|startoftranscript|><|{lang}|><|transcribe|><|notimestamps|>"
         )
-        window_s = max(_SHORTEST_WINDOW_S, self._seconds + _SILENCE_AFTER_S)
-        padded = np.pad(speech, (0, int(window_s * HEARING_RATE) - len(speech)))
+        window_s = max(_SHORTEST_WINDOW_S, speech.end_s + _SILENCE_AFTER_S)
+        padded = np.pad(speech.samples, (0, int(window_s * HEARING_RATE) - len(speech.samples)))
         mel = ctranslate2.StorageView.from_array(log_mel(padded, whisper.model.n_mels)[None])
         self._encoded = np.array(whisper.model.encode(mel))
 
     @property
     def frames(self) -> Samples:
-        return self._encoded[0, : int(self._seconds * _FRAMES_PER_S)]
+        first = max(int(self._speech.start_s * _FRAMES_PER_S) - 5, 0)
+        return self._encoded[0, first : int(self._speech.end_s * _FRAMES_PER_S) + 6]
 
     @cached_property
     def readings(self) -> dict[str, float]:
