@@ -6,13 +6,16 @@ import logging
 import secrets
 import socket
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 import segno
 from aiohttp import web
 
 from voicehost.host.view import View
+from voicehost.page.caption import Caption
 from voicehost.page.guard import Guard
 from voicehost.page.network import LOOPBACK, lan_addresses, listen
 from voicehost.page.site import Site
@@ -36,6 +39,7 @@ class TablePage:
         self._port = port
         self._link = ""
         self._view = View()
+        self._caption = Caption()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._thread: threading.Thread | None = None
         self._changed = asyncio.Event()
@@ -64,7 +68,7 @@ class TablePage:
         return text.getvalue().rstrip("\n")
 
     def show(self, view: View) -> None:
-        self._view = view
+        self._view = replace(view, line=self._caption.add(view.line, time.monotonic()))
         self._wake()
 
     def close(self) -> None:
@@ -74,6 +78,10 @@ class TablePage:
         if self._thread:
             self._thread.join(4 * _GOODBYE_S)
 
+    def _hear(self, line: str) -> None:
+        self._caption.end_burst()
+        self._on_input(line)
+
     def _wake(self) -> None:
         if self._loop:
             with suppress(RuntimeError):  # already closed
@@ -81,7 +89,7 @@ class TablePage:
 
     def _run(self, loop: asyncio.AbstractEventLoop, listener: socket.socket, guard: Guard) -> None:
         with asyncio.Runner(loop_factory=lambda: loop) as runner, listener:
-            runner.run(self._serve(listener, Site(guard, self._on_input, self._view)))
+            runner.run(self._serve(listener, Site(guard, self._hear, self._view)))
 
     async def _serve(self, listener: socket.socket, site: Site) -> None:
         runner = web.AppRunner(

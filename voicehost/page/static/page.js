@@ -3,6 +3,7 @@
 
 const SECRET = new Set(["ready", "chorus", "turn"]);
 const MOST_SHEEP = 10;
+const LONG_CAPTION_CHARS = 200;
 const RETRY_MS = 1000;
 const SILENCE_MS = 12000; // the host sends a beat every five seconds
 
@@ -62,17 +63,28 @@ function drawLabels() {
   }
 }
 
+// De la Muerte offers "1. ... 2. ... 3. ...": a line each.
+const themeLines = () =>
+  view.theme.startsWith("1. ") ? view.theme.replace(/ (?=[23]\. )/g, "\n") : view.theme;
+
+function betweenThemes() {
+  if (view.kind === "lightning") return label("lightning");
+  const playing = view.standings.find((team) => team.playing);
+  return playing && !view.penalties ? playing.name : label("waiting");
+}
+
 function drawCard() {
   const winners = view.standings.filter((team) => team.winner).map((team) => team.name);
-  const headline = winners.length ? label("wins", { names: listed(winners) }) : view.theme;
+  const headline = winners.length ? label("wins", { names: listed(winners) }) : themeLines();
   // A French question mark must not wrap onto a line of its own.
-  setText($("theme"), (headline || label("waiting")).replace(/ (?=[?!:»…]|\.\.\.)/g, "\u00a0"));
+  setText($("theme"), (headline || betweenThemes()).replace(/ (?=[?!:»…]|\.\.\.)/g, "\u00a0"));
+  $("theme").classList.toggle("choices", headline.includes("\n"));
   $("stage").dataset.kind = winners.length ? "victory" : view.kind;
   const badges = [];
   if (view.kind === "lightning") {
     const step = view.step ? ` · ${label("step", { n: view.step })}` : "";
     badges.push([drawing("bolt"), label("lightning") + step]);
-  } else if (view.kind && !view.penalties) {
+  } else if (view.points && !view.penalties) {
     const stars = Array.from({ length: view.points }, () => drawing("star"));
     badges.push([...stars, amount(view.points)]);
   }
@@ -130,18 +142,17 @@ function drawStandings() {
     return element("li", state, name, spoken, score, flock(team.score));
   });
   $("standings").replaceChildren(...rows);
+  $("scores").hidden = !rows.length;
+  $("board").hidden = !rows.length && $("join").hidden;
 }
 
-// The host's line is read out. The theme and the verdict are, too, unless it holds them.
-function announce(before) {
-  setText($("line"), view.line);
-  const news = [];
-  if (view.verdict && view.verdict !== before?.verdict && view.line === before?.line) {
-    news.push(view.labels.verdicts[view.verdict]);
-  }
-  const words = view.theme.replace(/[\s.…?!]+$/, "");
-  if (view.theme !== before?.theme && !view.line.includes(words)) news.push(view.theme);
-  if (news.length || view.line !== before?.line) setText($("news"), news.join(" "));
+// The host's words are the game's one live region: they hold the theme, verdict and score.
+// A caption that grows is added to, so that a screen reader reads only what is new.
+function drawLine() {
+  const shown = $("line").textContent;
+  if (!view.line.startsWith(shown)) $("line").replaceChildren(view.line);
+  else if (view.line !== shown) $("line").append(view.line.slice(shown.length));
+  $("talk").classList.toggle("long", view.line.length > LONG_CAPTION_CHARS);
 }
 
 // On a TV nothing scrolls, so long text shrinks until its box holds it.
@@ -257,7 +268,7 @@ function draw(next) {
   if (changed("count", "verdict", "heard", "theme")) drawHerd();
   drawStandings();
   drawControls();
-  announce(before);
+  drawLine();
   fit();
 }
 
