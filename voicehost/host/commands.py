@@ -105,6 +105,13 @@ class Phrasebook:
         """The phrase that help, buttons and events give for an intent."""
         return self._templates[intent][0]
 
+    def wordings(self, intent: str) -> list[str]:
+        """The first phrase of each of an intent's templates."""
+        return [next(expand(t)) for t in self._templates[intent] if "{" not in t]
+
+    def intent_of(self, phrase: str) -> str | None:
+        return next((intent for intent in self._templates if self.usual(intent) == phrase), None)
+
     def parse(
         self, text: str, intents: Sequence[str], players: Sequence[str] = (), typed: bool = False
     ) -> Command | None:

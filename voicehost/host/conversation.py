@@ -34,7 +34,8 @@ TYPED_WORD_S = 0.4
 # Longer than this, words that were not understood are talk, not a reply.
 LONGEST_REPLY = 3
 # What may cut the host short by voice.
-INTERRUPTIONS = ("ready", "repeat", "repeat_theme", "wait", "pause", "bank", "risk", "skip")
+HUSHES = ("repeat", "repeat_theme", "wait", "pause")
+EAGER_REPLIES = ("ready", "bank", "risk", "you_pick", "missed")
 # Faults that are over by the time they are reported.
 PASSING_FAULTS = ("overflow", "recogniser", "noise")
 ALWAYS_OFFERED = ("repeat", "score", "help", "pause", "quit")
@@ -62,8 +63,7 @@ class Conversation:
         def greet() -> None:
             desk.last_saved = saved
             desk.say("hello")
-            for key in notices:
-                desk.say(key)
+            desk.notify(notices)
             if not desk.options.spoken:
                 desk.say("typed_game")
             # After a power cut the players are still there: the box does not wait to be woken.
@@ -78,9 +78,17 @@ class Conversation:
     def hear(self, message: Input) -> list[Output]:
         return self._run(lambda: self._dispatch(message))
 
-    def interrupts(self, heard: Heard) -> bool:
+    def leave(self) -> list[Output]:
+        """The input has ended."""
+        return self._run(lambda: evening.say_goodbye(self._desk))
+
+    def interrupts(self, heard: Heard, theme_to_come: bool) -> bool:
         command = self._command(heard)
-        return command is not None and command.intent in INTERRUPTIONS
+        allowed = HUSHES if theme_to_come else HUSHES + EAGER_REPLIES
+        return command is not None and command.intent in allowed
+
+    def phrase_for(self, intent: str) -> str:
+        return self._desk.phrases.usual(intent)
 
     def cancels_count(self, text: str) -> bool:
         """Whether a "wait" is among the words of the count."""
@@ -111,9 +119,8 @@ class Conversation:
         game = desk.game
         cards = [game.card, *(dealt.card for dealt in game.pile[:1])]
         lines = [theme.text for card in cards if card for theme in card.themes]
-        for key in ("turn_call", "turn_again"):
-            lines += [t.format(player=p) for t in desk.wording.texts([key]) for p in game.answering]
-        return lines
+        calls = desk.wording.texts(["turn_call", "turn_again"])
+        return [call.format(player=player) for call in calls for player in game.answering] + lines
 
     def _run(self, step: Callable[[], None]) -> list[Output]:
         desk = self._desk
@@ -177,8 +184,12 @@ class Conversation:
                 self._quiet()
             case Trouble(fault):
                 self._trouble(fault)
-            case Notice(key):
-                desk.say(key)
+            case Notice(keys):
+                desk.notify(keys)
+                if prompt.step_back:
+                    prompt.step_back()
+                else:
+                    prompt.again()
 
     def _intents(self) -> list[str]:
         return list(dict.fromkeys((*self._desk.prompt.choices, *asides.available(self._desk))))

@@ -106,6 +106,7 @@ class Desk:
         self.turn_rounds = 0
         self.chatter_s = 0.0
         self.last_saved: SaveGame | None = None
+        self.saving = True
         self.after_game: Step = nothing
 
     @property
@@ -165,6 +166,11 @@ class Desk:
     def tell(self, text: str, cue: str | None = None, vital: bool = False) -> None:
         if text:
             self.script.append(Say(text, self.show(line=text, count=""), cue, vital))
+
+    def notify(self, keys: Sequence[str]) -> None:
+        for key in keys:
+            self.say(key)
+        self.saving &= not {"cannot_save", "second_copy"}.intersection(keys)
 
     def read_theme(self, theme: Theme) -> None:
         if theme.text not in self.themes_heard[-4:]:

@@ -226,16 +226,24 @@ def switch_language(desk: Desk, command: Command) -> None:
         set_up(desk)
 
 
-def leave(desk: Desk) -> None:
-    unfinished = desk.record is not None and desk.game.phase != "over"
-    if unfinished:
+def _mention_save(desk: Desk) -> None:
+    if desk.record is not None and desk.game.phase != "over" and desk.saving:
         desk.say("saved")
+
+
+def say_goodbye(desk: Desk) -> None:
+    _mention_save(desk)
+    desk.say("goodbye")
+    desk.script.append(End())
+
+
+def leave(desk: Desk) -> None:
     if desk.options.box:
+        _mention_save(desk)
         desk.say("resting")
         rest(desk)
     else:
-        desk.say("goodbye")
-        desk.script.append(End())
+        say_goodbye(desk)
 
 
 def rest(desk: Desk) -> None:

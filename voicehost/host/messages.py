@@ -62,9 +62,9 @@ class Trouble:
 
 @dataclass(frozen=True, slots=True)
 class Notice:
-    """Something that the players must be told, by the key of its line."""
+    """Something that the players must be told, by the keys of its lines."""
 
-    key: str
+    keys: tuple[str, ...]
 
 
 Input = Heard | UsualKey | Judged | StillJudging | Quiet | Trouble | Notice

@@ -1,5 +1,6 @@
 """The host's lines. They get shorter after their first use, and take turns."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -39,6 +40,11 @@ class Wording:
     def joined(self, items: Iterable[str], last: str = "and") -> str:
         *most, final = list(items) or [""]
         return f"{', '.join(most)} {self.word(last)} {final}" if most else final
+
+    def fixed_sentences(self, keys: Iterable[str] | None = None) -> list[str]:
+        """The count, and each sentence of these lines that has no blank in it."""
+        sentences = (s for text in self.texts(keys) for s in re.split(r"(?<=[.!?]) ", text))
+        return [f"{word}." for word in self.data["count"]] + [s for s in sentences if "{" not in s]
 
     def texts(self, keys: Iterable[str] | None = None) -> Iterator[str]:
         """Every wording of these lines, or of all, with their blanks unfilled."""

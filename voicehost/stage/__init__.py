@@ -1,0 +1,1 @@
+"""Performs the conversation: by keyboard, or live through a sound card."""

@@ -1,0 +1,1 @@
+"""What outlives a run: the saved game, the settings, and the themes already heard."""

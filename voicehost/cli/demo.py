@@ -1,0 +1,72 @@
+"""`voicehost demo`: synthetic players play a whole game through the real recogniser and judge."""
+
+import contextlib
+from pathlib import Path
+from random import Random
+from typing import Annotated, Literal
+
+import typer
+from typer import Option
+
+from voicehost.errors import BadInput
+
+PLAYERS = {"en": "Ana,Ben/Cleo,Dan", "fr": "Anna,Paul/Chloé,Hugo"}
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(demo)
+
+
+def demo(
+    seed: Annotated[int | None, Option(metavar="N", help="Repeats a game.")] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Save the game's sound.")] = None,
+    events: Annotated[Path | None, Option(metavar="FILE", help="Append JSON events.")] = None,
+    lang: Annotated[str | None, Option(metavar="en|fr", help="Default: the system's.")] = None,
+    target: Annotated[int | None, Option(min=1, metavar="N", help="Points to win.")] = None,
+    engine: Annotated[Literal["auto", "whisper", "vosk"], Option(help="The recogniser.")] = "auto",
+    model: Annotated[
+        str | None, Option(metavar="NAME_OR_FOLDER", help="The recogniser's model.")
+    ] = None,
+    voice: Annotated[Literal["auto", "piper", "system"], Option(help="Every voice.")] = "auto",
+) -> None:
+    """Hear synthetic players play a game. Needs no sound card."""
+    import soundfile
+
+    from voicehost.audio.simulated import SimulatedCard
+    from voicehost.cli import flags
+    from voicehost.cli.equipment import open_voice
+    from voicehost.cli.models import show_progress
+    from voicehost.hearing.engines import load_engine
+    from voicehost.hearing.judge import Judge
+    from voicehost.hearing.matching import same_answer
+    from voicehost.host.conversation import Conversation
+    from voicehost.host.desk import Desk
+    from voicehost.host.settings import Options, Settings
+    from voicehost.samples import HEARING_RATE
+    from voicehost.stage.events import log_to
+    from voicehost.stage.simulation import Simulation
+
+    lang = flags.checked_language(lang) if lang else flags.system_language()
+    rng = Random(seed)
+    listeners = [log_to(events)] if events else []
+    cards_for = flags.card_source((), kids=False)
+    # Unheard cards are dealt first: this puts a lightning card among the first two.
+    opening = [
+        rng.choice([c for c in cards_for(lang) if c.kind == k]) for k in ("sheep", "lightning")
+    ]
+    heard = [theme.text for card in cards_for(lang) if card not in opening for theme in card.themes]
+    rng.shuffle(heard)
+    lineup = flags.lineup_from(PLAYERS.get(lang, PLAYERS["en"]), None)
+    options = Options(lang, lineup, target=target, tutorial=False)
+    conversation = Conversation(Desk(options, Settings(), cards_for, same_answer, heard, rng))
+    with contextlib.ExitStack() as stack:
+        try:
+            file = out and stack.enter_context(soundfile.SoundFile(out, "w", HEARING_RATE, 1))
+        except (soundfile.SoundFileError, TypeError):
+            raise BadInput(f"cannot write {out}: give a .wav name in a writable folder") from None
+        judge = Judge(load_engine(engine, model, lang, show_progress()))
+        speaker = stack.enter_context(contextlib.closing(open_voice(voice, lang, show_progress())))
+        card = SimulatedCard(keep=out is not None)
+        Simulation(conversation, judge, speaker, card, rng, listeners).run()
+        if file:
+            file.write(card.recording())

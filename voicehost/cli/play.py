@@ -1,0 +1,225 @@
+"""`voicehost play`: hosts a game."""
+
+import contextlib
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from queue import SimpleQueue
+from random import Random
+from typing import Annotated, Any, Literal
+
+import typer
+from typer import Option
+
+from voicehost.cli import flags
+from voicehost.errors import BadInput, Failure
+from voicehost.hearing.matching import same_answer
+from voicehost.host.conversation import Conversation
+from voicehost.host.desk import Desk
+from voicehost.host.messages import typed
+from voicehost.host.settings import Options
+from voicehost.stage.backstage import Backstage
+from voicehost.stage.events import log_to
+from voicehost.stage.keyboard import keyboard
+from voicehost.stage.typed import Inbox, play_typed
+from voicehost.store.memory import Memory
+
+KIDS_STRETCH = 2.0
+
+
+def register(app: typer.Typer) -> None:
+    app.command(cls=_PlayCommand)(play)
+
+
+class _PlayCommand(typer.core.TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Lets `--page` stand without a value, which typer has no way to say."""
+        args = [
+            "--page=local" if arg == "--page" and following.startswith("-") else arg
+            for arg, following in pairwise([*args, "-"])
+        ]
+        return super().parse_args(ctx, args)
+
+
+def play(
+    lang: Annotated[str | None, Option(metavar="en|fr", help="Default: the system's.")] = None,
+    teams: Annotated[
+        str | None, Option(metavar='"A,B/C,D"', help="Three names alone: the three-player game.")
+    ] = None,
+    players: Annotated[int | None, Option(metavar="N", help="The head count, 3 to 9.")] = None,
+    deck: Annotated[
+        list[Path] | None, Option(help="Play your own cards instead of ours; repeatable.")
+    ] = None,
+    kids: Annotated[bool, Option("--kids", help="Children's cards, relaxed lightning.")] = False,
+    variant: Annotated[
+        Literal["classic", "muerte"] | None, Option(help="Muerte: opponents pick the theme.")
+    ] = None,
+    everyone_answers: Annotated[
+        bool, Option("--everyone-answers", help="Nobody sits out in a larger team.")
+    ] = False,
+    target: Annotated[
+        int | None, Option(min=1, metavar="N", help="Points, or penalties, that end the game.")
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="Repeats a shuffle.")] = None,
+    new: Annotated[bool, Option("--new", help="Ignore a saved game.")] = False,
+    no_tutorial: Annotated[bool, Option("--no-tutorial", help="Skip the rules.")] = False,
+    judge: Annotated[
+        Literal["auto", "turns", "table"] | None,
+        Option(help="Speaker turns when needed, always, or never."),
+    ] = None,
+    plurals: Annotated[
+        Literal["match", "differ"], Option(help="Whether cat and cats are one answer.")
+    ] = "match",
+    chatter: Annotated[
+        Literal["call", "watch"], Option(help="Watch: the host also warns of long talk.")
+    ] = "call",
+    articulation: Annotated[
+        Literal["strict", "normal", "off"] | None, Option(help="How clear lightning must be.")
+    ] = None,
+    lightning_time: Annotated[
+        str | None, Option(metavar="1..10|off", help="Stretch or remove lightning's window.")
+    ] = None,
+    text: Annotated[bool, Option("--text", help="Play by keyboard, with no sound.")] = False,
+    screen_reader: Annotated[
+        bool | None, Option(help="Leave spoken lines unprinted. Remembered.")
+    ] = None,
+    page: Annotated[
+        Literal["local", "lan"] | None,
+        Option(metavar="[lan]", help="Serve the table page, here or to the home network."),
+    ] = None,
+    events: Annotated[Path | None, Option(metavar="FILE", help="Append JSON events.")] = None,
+    record: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Keep each judged answer's sound.")
+    ] = None,
+    input_device: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Repeat it for a microphone each.")
+    ] = None,
+    output_device: Annotated[str | None, Option(metavar="NAME", help="The speaker.")] = None,
+    mics: Annotated[
+        Literal["one", "per-player"], Option(help="Per-player: each channel is one player's.")
+    ] = "one",
+    engine: Annotated[Literal["auto", "whisper", "vosk"], Option(help="The recogniser.")] = "auto",
+    model: Annotated[
+        str | None, Option(metavar="NAME_OR_FOLDER", help="The recogniser's model.")
+    ] = None,
+    voice: Annotated[Literal["auto", "piper", "system"], Option(help="The host's voice.")] = "auto",
+    box: Annotated[bool, Option("--box", help="Never exit: rest between games.")] = False,
+    prepare: Annotated[
+        bool, Option("--prepare", help="Render the host's lines into the cache, and exit.")
+    ] = False,
+) -> None:
+    """Host a game."""
+    started = time.monotonic()
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(_ends_cleanly())
+        memory = stack.enter_context(contextlib.closing(Memory()))
+        fallback_lang = memory.settings.lang or flags.system_language()
+        lang = None if lang is None else flags.checked_language(lang)
+        if not (text or prepare):
+            stack.enter_context(_failures_aloud(lang or fallback_lang))
+        if text and record:
+            raise BadInput("a typed game has no sound to record: drop --record or --text")
+        own = flags.own_decks(deck or ())
+        lineup = flags.lineup_from(teams, players)
+        options = Options(
+            lang=lang or next((d.lang for d in own if d.lang), fallback_lang),
+            lineup=lineup,
+            head_count=players,
+            muerte=None if variant is None else variant == "muerte",
+            target=target,
+            everyone_answers=everyone_answers,
+            tutorial=not no_tutorial,
+            plurals_match=plurals == "match",
+            watch_chatter=chatter == "watch",
+            spoken=not text,
+            microphone_each=mics == "per-player" or len(input_device or ()) > 1,
+            box=box,
+        )
+        if screen_reader is not None:
+            memory.save_settings({"screen_reader": screen_reader})
+        settings = replace(
+            memory.settings,
+            judge=judge or memory.settings.judge,
+            articulation=articulation or ("off" if kids else memory.settings.articulation),
+            stretch=_stretch(lightning_time, memory.settings.stretch, kids),
+        )
+        cards_for = flags.card_source(own, kids)
+        backstage = Backstage(lambda: time.monotonic() - started, memory)
+        if events:
+            backstage.listeners.append(log_to(events))
+        inbox: Inbox = SimpleQueue()
+        notices = memory.take_notices()
+        equipment = None
+        if not text:
+            from voicehost.cli import equipment as sound
+
+            wanted = sound.Wanted(input_device or [], output_device, engine, model, voice)
+            if prepare:
+                sound.prepare(wanted, options.lang, cards_for(options.lang))
+                return
+            equipment = sound.set_up(stack, wanted, options)
+            if equipment is None:
+                options = replace(options, spoken=False)
+                notices += ("no_sound_device",)
+            elif record:
+                notices += ("recording",)
+        desk = Desk(options, settings, cards_for, same_answer, memory.themes, Random(seed))
+        conversation = Conversation(desk)
+        if page:
+            _serve_page(stack, page == "lan", backstage, inbox)
+        stack.enter_context(keyboard(inbox.put, conversation.hides_typing, options.spoken))
+        script = conversation.start(None if new else memory.saved, notices)
+        if equipment:
+            equipment.host(conversation, script, backstage, inbox, record)
+        else:
+            play_typed(conversation, script, backstage, inbox)
+
+
+def _stretch(flag: str | None, remembered: float | None, kids: bool) -> float | None:
+    if flag is None:
+        return max(remembered, KIDS_STRETCH) if kids and remembered else remembered
+    if flag == "off":
+        return None
+    with contextlib.suppress(ValueError):
+        if 1 <= float(flag) <= 10:
+            return float(flag)
+    raise BadInput(f"--lightning-time {flag} is not possible: give a number from 1 to 10, or off")
+
+
+def _serve_page(stack: contextlib.ExitStack, lan: bool, backstage: Backstage, inbox: Inbox) -> None:
+    from voicehost.page import TablePage
+
+    page = TablePage(lan, lambda words: inbox.put(typed(words)))
+    stack.callback(page.close)
+    link = page.start()
+    print(f"The table page: {link}", flush=True)
+    if lan:
+        print(page.qr_text(), flush=True)
+    backstage.screens.append(page.show)
+    backstage.event("page", url=link)
+
+
+@contextlib.contextmanager
+def _ends_cleanly() -> Iterator[None]:
+    """Every action is saved as it happens, so Ctrl-C and a service's stop have nothing to do."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+
+
+@contextlib.contextmanager
+def _failures_aloud(lang: str) -> Iterator[None]:
+    """Someone who cannot see the terminal must still learn why no game began."""
+    try:
+        yield
+    except Failure as failure:
+        from voicehost.cli.equipment import say_once
+
+        say_once("start_failed", lang, str(failure))
+        raise

@@ -1,0 +1,106 @@
+"""Awaits one reply: a command, a speaker turn or a shout. Each ends in an input to deliver."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from dataclasses import replace
+
+import numpy as np
+
+from voicehost.hearing.judge import Judge
+from voicehost.host.messages import Heard, Input, Listen, Quiet, Trouble
+from voicehost.samples import HEARING_RATE, Samples
+from voicehost.stage.recorder import Answer
+from voicehost.stage.room import Room
+from voicehost.stage.utterances import Readings, Utterances
+from voicehost.stage.windows import ShoutWindow, Take
+from voicehost.verdicts import Judgement, Question, Transcript
+
+TURN_PAUSE_S, LONGEST_TURN_S = 0.3, 7.0
+# A beat waits for laughter to drop, but not for ever.
+LONGEST_LAUGH_S = 4.0
+# Speech without a pause for this long is music or a television.
+ENDLESS_S = 30.0
+# A reply may start this much before the question's last sound has died.
+EAGER_S = 0.25
+
+
+def commands(room: Room, listen: Listen, opens_s: float) -> Iterator[Input | None]:
+    """Yields once a tick: what was heard, if anything."""
+    voices = room.commands(opens_s - (EAGER_S if room.card.cancels_echo else 0))
+    complained = False
+    while True:
+        if utterance := voices.poll(room.card.cancels_echo):
+            yield utterance.heard
+            continue
+        speaking = voices.speaking
+        if speaking and not (complained or listen.resting or listen.beat):
+            complained = speaking.end_s - max(speaking.start_s, opens_s) > ENDLESS_S
+            if complained:
+                yield Trouble("noise")
+        if listen.beat:
+            waited_s = room.now_s - opens_s - (listen.patience_s or 0)
+            over = waited_s >= (LONGEST_LAUGH_S if speaking else 0)
+        else:
+            idle_s = room.now_s - max(opens_s, voices.handled_s)
+            over = not speaking and idle_s >= (listen.patience_s or np.inf)
+        if over:
+            opens_s = room.now_s
+        yield Quiet() if over else None
+
+
+def speaker_turn(
+    room: Room, listen: Listen, question: Question, opens_s: float
+) -> Iterator[Input | None]:
+    def recognise(samples: Samples) -> Future[Readings]:
+        def word(judge: Judge) -> Readings:
+            found = judge.hear_word(samples, question)
+            return (Transcript(found.text, found.confidence),) if found.text else ()
+
+        return room.submit(word)
+
+    voices = Utterances(room.tape, opens_s, recognise, LONGEST_TURN_S)
+    while True:
+        utterance = voices.poll(room.card.cancels_echo, TURN_PAUSE_S)
+        # A laugh or an "um" is not yet the answer.
+        if utterance and utterance.heard.readings:
+            answer = room.answers.setdefault(0, Answer(question))
+            answer.turns[listen.slot] = utterance.samples
+            yield utterance.heard
+        late_s = room.now_s - opens_s - (listen.patience_s or np.inf)
+        gave_up = late_s >= (LONGEST_TURN_S if voices.speaking else 0) and not room.fault
+        yield Quiet() if gave_up else None
+
+
+def shout(
+    room: Room,
+    listen: Listen,
+    question: Question,
+    opens_s: float,
+    judge_it: Callable[[Future[Judgement]], None],
+) -> Iterator[Heard | None]:
+    """Ends when the window closes, having handed the verdict-to-be to `judge_it`."""
+    window = ShoutWindow(room.tape, opens_s, question, room.card.cancels_echo)
+    while room.fault or (take := window.closed()) is None:
+        yield None
+    samples = _own_microphones(room.tape.between(take.start_s, take.end_s, each=True), listen)
+    if listen.slot == 0:
+        room.answers.clear()
+    room.answers[listen.slot] = Answer(question, samples)
+    judge_it(room.submit(lambda judge: _verdict(judge, samples, question, take)))
+
+
+def _own_microphones(samples: Samples, listen: Listen) -> Samples:
+    """The answering players' channels if each has their own, or else one mix."""
+    if samples.ndim == 1:
+        return samples
+    own = [m for m in dict.fromkeys(listen.microphones) if m < samples.shape[1]]
+    if len(own) == len(listen.players):
+        return samples[:, own]
+    return samples if samples.shape[1] == len(listen.players) else samples.mean(axis=1)
+
+
+def _verdict(judge: Judge, samples: Samples, question: Question, take: Take) -> Judgement:
+    if not take.voiced or len(samples) < HEARING_RATE // 10:
+        return Judgement("silent", 0.0)
+    judgement = judge.shout(samples, question)
+    return replace(judgement, verdict="unsure") if take.spoiled else judgement

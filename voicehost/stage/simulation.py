@@ -1,0 +1,91 @@
+"""A whole game in a simulated room, as fast as the machine can hear it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+from random import Random
+from typing import Any
+
+from voicehost.audio.simulated import SimulatedCard
+from voicehost.errors import Failure
+from voicehost.hearing.judge import Judge
+from voicehost.host.conversation import Conversation
+from voicehost.host.messages import typed
+from voicehost.stage.backstage import Backstage, print_line
+from voicehost.stage.ears import Ears
+from voicehost.stage.events import Listener
+from voicehost.stage.live import Live
+from voicehost.stage.players import Players, throats
+from voicehost.stage.room import Room
+from voicehost.stage.typed import Inbox
+from voicehost.voice import Voice
+from voicehost.voice.tones import tone
+
+REACTION_S = {"chorus": 0.25, "ready": 0.9}
+USUAL_REACTION_S = 0.4
+# Unheard for this long, a player tries again; after so many tries, they type it.
+RETRY_S, TRIES = 2.5, 6
+
+
+@dataclass
+class Simulation:
+    conversation: Conversation
+    judge: Judge
+    voice: Voice
+    card: SimulatedCard
+    rng: Random
+    listeners: Sequence[Listener] = ()
+    write: Callable[[str], None] = print_line
+    # Commands spoken, and those that had to be typed in the end.
+    spoken: int = 0
+    typed: int = 0
+    _inbox: Inbox = field(default_factory=SimpleQueue)
+    _due_s: float | None = None
+    _attempt: int = 0
+    _asked: tuple[str, ...] = ()
+
+    def run(self) -> list[str]:
+        """Plays to the end; returns the winners."""
+        lang = self.conversation.lang
+        self._players = Players(lang, self.rng)
+        self._throats = throats(self.voice, lang, self.rng)
+        backstage = Backstage(
+            self.card.now_s, None, [*self.listeners, self._follow], [], self.write
+        )
+        ears = Ears(lambda _: self.judge, self.voice.hold, inline=True)
+        room = Room(self.conversation, backstage, self.card, self.voice, ears, self._inbox)
+        room.on_tick.append(self._speak_if_due)
+        self.card.calibrate(tone("opening"))
+        Live(room).play(self.conversation.start())
+        return self._players.winners or []
+
+    def _follow(self, event: dict[str, Any]) -> None:
+        self._players.follow(event)
+        if event["event"] == "say":
+            self._due_s = None
+        elif event["event"] in ("theme", "verdict", "score"):
+            self._asked = ()
+        elif event["event"] == "listen":
+            asked = (event["for"], *event["players"])
+            if asked != self._asked:
+                self._asked, self._attempt = asked, 0
+            self._due_s = self.card.now_s() + REACTION_S.get(event["for"], USUAL_REACTION_S)
+
+    def _speak_if_due(self) -> None:
+        if self._due_s is None or self.card.now_s() < self._due_s:
+            return
+        lines = self._players.reply(self._attempt)
+        self._attempt += 1
+        if self._attempt > 2 * TRIES:
+            raise Failure(f"the game stalled at {self._asked}: run voicehost doctor")
+        typing = self._attempt > TRIES
+        for player, text in lines:
+            self.write(f"    {player or '-'}{' (types)' * typing}: {text}")
+        self.typed += typing
+        self.spoken += not typing
+        if typing:
+            self._inbox.put(typed(", ".join(text for _, text in lines)))
+            self._due_s = self.card.now_s() + RETRY_S
+        else:
+            end_s = self.card.speak(self._throats(lines)).end_s
+            self._due_s = None if self._asked[0] == "chorus" else end_s + RETRY_S

@@ -1,0 +1,176 @@
+"""Performs a script's sounds, and lets the players cut in."""
+
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+
+import numpy as np
+
+from voicehost.audio.card import Span
+from voicehost.host.commands import words_of
+from voicehost.host.messages import Count, Heard, Input, Output, Replay, Say, Sound, Tone, typed
+from voicehost.samples import SPEAKING_RATE, Samples
+from voicehost.stage.mouth import over_cue, within
+from voicehost.stage.room import Room
+from voicehost.stage.utterances import HEAD_START_S, Readings, Utterance
+from voicehost.voice.replay import levelled
+from voicehost.voice.shaping import silence
+from voicehost.voice.text import sentences
+from voicehost.voice.tones import tone
+
+COUNT_BEAT_S, LONGEST_NUMBER_S = 0.7, 0.62
+PAUSE_S = 0.2
+BEFORE_TONE_S = 0.1
+# The next sound is queued this long before the last one ends, so that no gap opens.
+QUEUE_AHEAD_S = 0.25
+LONGEST_INTERRUPTION_S = 1.6
+
+
+class Speaking:
+    """`deliver` hands an input to the conversation, and raises if that ends this script."""
+
+    def __init__(
+        self,
+        room: Room,
+        rest: deque[Output],
+        deliver: Callable[[Input], None],
+        meanwhile: Callable[[], None],
+    ) -> None:
+        self._room, self._rest, self._deliver, self._meanwhile = room, rest, deliver, meanwhile
+        self._voices = room.commands(room.now_s, LONGEST_INTERRUPTION_S)
+        self._said: deque[tuple[Span, str]] = deque(maxlen=4)
+        self._vital_until_s = 0.0
+        self._counting = False
+        self._count_checks: deque[Future[Readings]] = deque()
+        self.spoke = False
+
+    @property
+    def heard_until_s(self) -> float:
+        return self._voices.handled_s
+
+    def perform(self, sound: Sound) -> None:
+        room = self._room
+        match sound:
+            case Say():
+                self._say(sound)
+            case Count():
+                self._count(sound)
+            case Tone(name):
+                self._play(silence(BEFORE_TONE_S))
+                self._play(tone(name), speech=False)
+            case Replay(slot, slow):
+                answer = room.answers.get(slot)
+                if answer and answer.chorus is not None:
+                    self._play(silence(PAUSE_S))
+                    # A player's own "ready" or "stop" may be in it.
+                    self._said.append((self._play(levelled(answer.chorus, slow)), "*"))
+        self.spoke = True
+
+    def finish(self) -> None:
+        """Returns once the microphone has heard the host's last sound."""
+        self._until(self._room.mouth.quiet_at_s)
+        self._voices.drop()
+
+    def _play(self, samples: Samples, speech: bool = True) -> Span:
+        return self._room.mouth.play(samples, self._room.conversation.settings, speech)
+
+    def _make_way(self, ahead_s: float) -> None:
+        room = self._room
+        self._until(room.mouth.quiet_at_s - room.card.delay_s - ahead_s)
+
+    def _say(self, line: Say) -> None:
+        room = self._room
+        lang, settings = room.conversation.lang, room.conversation.settings
+        self._vital_until_s = np.inf if line.vital else self._vital_until_s
+        announced = False
+        for sentence in sentences(line.text) or [""]:
+            speech = room.mouth.render(sentence, lang, settings.speed)
+            if self.spoke or announced:
+                self._make_way(QUEUE_AHEAD_S)
+                self._play(silence(PAUSE_S / settings.speed))
+            if not announced:
+                speech = over_cue(tone(line.cue), speech) if line.cue else speech
+                self._make_way(0.06)
+            span = self._play(speech)
+            self._said.append((span, sentence))
+            if not announced:
+                printed = room.mouth.voiceless or not settings.screen_reader
+                room.backstage.say(line.text, line.view, printed)
+                announced = True
+        if line.vital:
+            self._vital_until_s = room.mouth.quiet_at_s
+
+    def _count(self, count: Count) -> None:
+        """An even beat at any speaking speed. The gaps are searched for a "wait"."""
+        room = self._room
+        lang, settings = room.conversation.lang, room.conversation.settings
+        spoken = [room.mouth.render(f"{word}.", lang, 1.0) for word in count.words]
+        words = [within(word, LONGEST_NUMBER_S) if len(word) else tone("heard") for word in spoken]
+        self._counting = True
+        if self.spoke:
+            self._play(silence(2 * PAUSE_S))
+        self._make_way(0.06)
+        starts = []
+        for word in words:
+            starts.append(self._play(word).start_s)
+            if len(starts) < len(words):
+                self._play(silence(COUNT_BEAT_S - len(word) / SPEAKING_RATE))
+        room.backstage.say(count.text, count.view, not settings.screen_reader)
+        for number, start_s in enumerate(starts, 1):
+            self._until(start_s - room.card.delay_s)
+            room.backstage.show(replace(count.view, count=str(number)))
+            if number > 1:
+                so_far = room.tape.between(starts[0] - 0.3, room.now_s)
+                self._count_checks.append(room.transcribe(so_far))
+
+    def _until(self, moment_s: float) -> None:
+        room = self._room
+        while room.now_s < moment_s:
+            room.tick()
+            self._meanwhile()
+            self._take_typing()
+            if self._counting:
+                self._take_wait()
+            elif room.card.cancels_echo:
+                self._take_interruption()
+
+    def _take_wait(self) -> None:
+        conversation = self._room.conversation
+        while self._count_checks and self._count_checks[0].done():
+            check = self._count_checks.popleft()
+            readings = () if check.exception() else check.result()
+            if readings and conversation.cancels_count(readings[0].text):
+                self._deliver(typed(conversation.phrase_for("wait")))
+
+    def _theme_to_come(self) -> bool:
+        return any(isinstance(output, Say) and output.vital for output in self._rest)
+
+    def _take_typing(self) -> None:
+        """Typing cuts the host short, but never before a theme is out or during the count."""
+        room = self._room
+        if not room.typed or self._theme_to_come() or room.now_s < self._vital_until_s:
+            return
+        first = room.typed[0]
+        if not self._counting or (isinstance(first, Heard) and room.conversation.is_command(first)):
+            self._deliver(room.typed.popleft())
+
+    def _take_interruption(self) -> None:
+        conversation = self._room.conversation
+        try:
+            utterance = self._voices.poll(echo_removed=True, pause_s=2 * HEAD_START_S)
+        except Exception:  # the next question will find out, and restart the recogniser
+            return
+        if utterance is None or self._is_own(utterance):
+            return
+        if conversation.interrupts(utterance.heard, self._theme_to_come()):
+            self._deliver(utterance.heard)
+
+    def _is_own(self, utterance: Utterance) -> bool:
+        """What is left of the echo can still spell out the host's words."""
+        voice, heard = utterance.voice, set(words_of(utterance.heard.text))
+        return any(
+            text == "*" or heard <= set(words_of(text))
+            for span, text in self._said
+            if span.start_s < voice.end_s and voice.start_s < span.end_s + 0.3
+        )

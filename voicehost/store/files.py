@@ -1,0 +1,80 @@
+"""A JSON file with a format version, written atomically and never destroyed by mistake."""
+
+import contextlib
+import json
+import os
+from itertools import count
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel
+
+LARGEST_BYTES = 50_000_000
+
+
+class Stored(BaseModel):
+    format: int
+
+
+Contents = TypeVar("Contents", bound=Stored)
+
+
+class VersionedFile(Generic[Contents]):
+    """`notices` gathers the keys of what the players should be told."""
+
+    def __init__(self, path: Path, model: type[Contents], notices: list[str]) -> None:
+        self._path, self._model, self._notices = path, model, notices
+        self._format: int = model.model_fields["format"].default
+        self._writable = True
+
+    def read(self, may_move: bool = True) -> Contents | None:
+        try:
+            with self._path.open("rb") as file:
+                data = file.read(LARGEST_BYTES)
+            if Stored.model_validate_json(data, strict=True).format <= self._format:
+                return self._model.model_validate_json(data)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except (OSError, ValueError):
+            if may_move:
+                self._set_aside()
+            return None
+        # A newer release keeps its file, and this one gets another beside it.
+        self._notices.append("newer_file")
+        self._path = self._path.with_suffix(f".format{self._format}.json")
+        return self.read(may_move)
+
+    def write(self, contents: Contents) -> None:
+        if not self._writable:
+            raise PermissionError(f"{self._path} is damaged and could not be set aside")
+        folder = self._path.parent
+        folder.mkdir(parents=True, exist_ok=True)
+        draft = self._path.with_suffix(".draft")
+        try:
+            with draft.open("w", encoding="ascii") as file:
+                file.write(json.dumps(contents.model_dump(mode="json")))
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(self._path)
+        finally:
+            with contextlib.suppress(OSError):
+                draft.unlink()
+        _sync_folder(folder)
+
+    def _set_aside(self) -> None:
+        self._notices.append("damaged_file")
+        names = (self._path.with_suffix(f".damaged{n}.json") for n in count(1))
+        try:
+            self._path.rename(next(name for name in names if not name.exists()))
+        except OSError:
+            self._writable = False
+
+
+def _sync_folder(folder: Path) -> None:
+    """Makes the rename itself survive a power cut. Windows cannot open a folder."""
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
