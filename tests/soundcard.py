@@ -84,10 +84,12 @@ class VirtualCard:
             *(f"module-null-sink sink_name={sink} {shape}" for sink in ("room", "wire", "second")),
             _MICROPHONE,
             f"{_SPEAKER} master={self._speaker_feeds}",
-            f"module-native-protocol-unix socket={self._folder}/socket auth-anonymous=1",
         ]
         script = self._folder / "start.pa"
-        script.write_text("".join(f"load-module {module}\n" for module in modules))
+        socket = f"module-native-protocol-unix socket={self._folder}/socket auth-anonymous=1"
+        commands = [f"load-module {module}" for module in modules]
+        commands += ["set-default-source second.monitor", f"load-module {socket}"]
+        script.write_text("\n".join(commands))
         # A stream dies with its device, as on real hardware, instead of moving to another.
         (self._folder / "daemon.conf").write_text("rescue-streams = no\n")
         private = dict.fromkeys(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"], str(self._folder))

@@ -13,6 +13,13 @@ import threading
 from pathlib import Path
 from typing import IO, Any
 
+# No pool of numpy threads, and large buffers go straight back to the system (70 MB for Piper).
+_FRUGAL = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "MALLOC_MMAP_THRESHOLD_": "1000000",
+    "MALLOC_ARENA_MAX": "1",
+}
+
 
 class Gone(Exception):
     """The other end has died, or was killed for taking too long."""
@@ -50,7 +57,7 @@ class Worker(Channel):
             stderr=subprocess.DEVNULL,
             # Not the user's folder, whose files could shadow a module.
             cwd=Path(__file__).resolve().parent.parent,
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+            env={**os.environ, **_FRUGAL},
         )
         assert self._process.stdout and self._process.stdin
         super().__init__(self._process.stdout, self._process.stdin)

@@ -1,19 +1,24 @@
-"""Echo cancelling in two stages: subtract the echo, then let WebRTC's AEC3 suppress what is left.
+"""Echo cancelling in two stages: subtract the echo, then pass on the rest only if it is a player.
 
-AEC3 alone leaves no echo, but takes much of a word spoken over the host along with it. So its
-output is used only until a player is heard through it; then the plain subtraction takes over.
+Even a faint remainder of the host is still intelligible, so it is cut out whole. Suppressing it
+frequency by frequency instead, as telephones do, takes much of the player's word along with it.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from pywebrtc_audio import EchoCanceller
 
+from voicehost.audio.card import BLOCK
 from voicehost.audio.echo_filter import EchoFilter
 from voicehost.samples import HEARING_RATE, Samples
 
-_PLAYER_HOLDS_BLOCKS = 15
-_QUIETEST_PLAYER = 0.03  # of the echo's usual power
+_BANDS = np.array([150, 400, 700, 1100, 1700, 2600, 4000]) * 2 * BLOCK // HEARING_RATE
+_WINDOW = np.hanning(2 * BLOCK).astype(np.float32)
+_RING = 0.8  # what a room keeps of its echo's power from one block to the next
+_PLAYER_ABOVE = 8.0  # times what is expected of the echo's remainder
+_PLAYER_BANDS = 2
+_PLAYER_HOLDS_BLOCKS = 12
+_QUIETEST_PLAYER = 0.02  # of the echo's usual power
 
 
 def power(samples: Samples) -> float:
@@ -21,16 +26,18 @@ def power(samples: Samples) -> float:
 
 
 class Cancelled(NamedTuple):
-    samples: Samples
-    subtracted_power: float  # what the first stage left
-    # What is left resembles the echo: the volume, the delay or the room has just changed.
+    rest: Samples
+    has_player: bool
+    # The rest resembles the echo: the volume, the delay or the room has just changed.
     misfit: bool
 
 
 class Canceller:
     def __init__(self, gain: float) -> None:
         self.filter = EchoFilter(gain)
-        self._suppressor = EchoCanceller(sample_rate=HEARING_RATE)
+        self._last_two = np.zeros((2, 2 * BLOCK), np.float32)
+        self._ringing = np.zeros(len(_BANDS))
+        self._leak = np.full(len(_BANDS), 0.03)  # share of the echo that the filter misses
         self._usual_echo = 0.0
         self._player_for = 0
         self._moments = np.zeros(3)
@@ -38,15 +45,28 @@ class Canceller:
     def cancel(self, heard: Samples, played: Samples, noise: float) -> Cancelled:
         rest = self.filter.subtract(heard, played)
         echo = heard - rest
-        suppressed = self._suppressor.process(rest, played)
-
         self._usual_echo += 0.01 * (power(echo) - self._usual_echo)
-        least = max(_QUIETEST_PLAYER * self._usual_echo, 4 * noise, power(rest) / 4)
+        loud = power(rest) > _QUIETEST_PLAYER * self._usual_echo + 3 * noise
         self._player_for -= 1
-        if power(suppressed) > least:
+        if self._unexplained_bands(rest, echo) >= _PLAYER_BANDS and loud:
             self._player_for = _PLAYER_HOLDS_BLOCKS
+        return Cancelled(rest, self._player_for > 0, self._misfits(rest, echo))
 
+    def _unexplained_bands(self, rest: Samples, echo: Samples) -> int:
+        self._last_two = np.hstack([self._last_two[:, BLOCK:], [rest, echo]])
+        spectra = np.abs(np.fft.rfft(self._last_two * _WINDOW)) ** 2
+        rests, echoes = np.add.reduceat(spectra, _BANDS, axis=1)
+        # A distorting speaker spreads its loudest band over the others.
+        self._ringing = np.maximum(echoes + 0.01 * echoes.sum(), _RING * self._ringing)
+        expected = self._leak * self._ringing + np.add.reduceat(self.filter.unlearnt, _BANDS) / 2
+        if echoes.sum() > 0.1 * self._ringing.sum():
+            # Settles where four blocks in five leak less. A player's word barely moves it.
+            pace = 0.2 if self._player_for > 0 else 1.0
+            self._leak *= np.where(rests > expected, 1.08, 0.98) ** pace
+            self._leak = np.clip(self._leak, 0.001, 1)
+        return int((rests > _PLAYER_ABOVE * expected).sum())
+
+    def _misfits(self, rest: Samples, echo: Samples) -> bool:
         self._moments += 0.15 * (np.array([rest @ rest, echo @ echo, rest @ echo]) - self._moments)
         rests, echoes, shared = self._moments
-        misfit = bool(shared**2 > 0.3 * rests * echoes and rests > 0.1 * echoes)
-        return Cancelled(rest if self._player_for > 0 else suppressed, power(rest), misfit)
+        return bool(shared**2 > 0.3 * rests * echoes and rests > 0.1 * echoes)

@@ -29,7 +29,7 @@ _RINGS_FOR = (PARTITIONS + 1) * BLOCK
 _SOUNDING = 1e-5
 
 # The self-test: a block of the host's sound passes if it ends up this far down, or in the noise.
-_SUBTRACTED, _SUPPRESSED = 10 ** (-10 / 10), 10 ** (-25 / 10)
+_SUBTRACTED = 10 ** (-10 / 10)
 _PROOF_BLOCKS = 40
 _PROOF_BLOCKS_UNHEARD = 150  # headphones, or a speakerphone that cancels its own echo
 
@@ -100,15 +100,12 @@ class Echo:
             return heard
         result = self._canceller.cancel(heard, self._reference(start), self._noise)
         if self.is_due(start):
-            self._grade(
-                result.subtracted_power < _SUBTRACTED * power(heard) + 3 * self._noise
-                and power(result.samples) < _SUPPRESSED * power(heard) + 3 * self._noise,
-                _PROOF_BLOCKS,
-            )
+            subtracted = power(result.rest) < _SUBTRACTED * power(heard) + 3 * self._noise
+            self._grade(subtracted and not result.has_player, _PROOF_BLOCKS)
         self._misfits = self._misfits + 1 if result.misfit else 0
         if self._misfits >= 4 and self.cancels:
             self.start_over()
-        return result.samples
+        return result.rest if result.has_player else np.zeros_like(heard)
 
     def _grade(self, passed: bool, enough: int) -> None:
         self._passes.append(passed)

@@ -11,7 +11,7 @@ from voicehost.samples import Samples
 
 PARTITIONS = 20  # blocks of echo that the filter spans
 
-_CHANGE = 0.0003  # share of the room's response expected to change in a block
+_CHANGE = 0.0001  # share of the room's response expected to change in a block
 _FIRST_DOUBT = 0.5 * 0.75 ** np.arange(PARTITIONS, dtype=np.float32)[:, None]
 _RADIANS = np.linspace(0, np.pi, BLOCK + 1, dtype=np.float32)
 
@@ -24,6 +24,7 @@ class EchoFilter:
         self._response = np.zeros(shape, np.complex64)
         self._doubt = np.ones(shape, np.float32) * _FIRST_DOUBT * np.float32(gain**2)
         self._others = np.zeros(BLOCK + 1, np.float32)  # the power of all that is not echo
+        self.unlearnt = np.zeros(BLOCK + 1, np.float32)  # the echo's power that it may have missed
         self._last = np.zeros(BLOCK, np.float32)
         self._drift = 0.0  # samples a block by which the two devices' clocks part
 
@@ -38,7 +39,8 @@ class EchoFilter:
         error = np.fft.rfft(np.concatenate([np.zeros_like(rest), rest]))
         self._others += 0.3 * (np.abs(error) ** 2 - self._others)
         expected = self._doubt * np.abs(self._played) ** 2
-        total = expected.sum(axis=0) + 2 * self._others + 1e-9
+        self.unlearnt = expected.sum(axis=0)
+        total = self.unlearnt + 2 * self._others + 1e-9
         step = np.fft.irfft(self._doubt * self._played.conj() * (2 * error / total))
         self._response += np.fft.rfft(step[:, :BLOCK], 2 * BLOCK)
         self._doubt *= 1 - _CHANGE - 0.5 * expected / total

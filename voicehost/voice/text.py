@@ -7,7 +7,9 @@ import unicodedata
 # [[phonemes]] to Piper, espeak and macOS, <tags> to Windows; the rest is read out by name.
 _MARKUP = re.compile(r"[\[\]<>{}\\|*_^~`\"«»“”]")
 _SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!\b[A-Z]\.)(?<!\b[DM]r\.)(?<!\bSt\.)(?<!\bMrs\.) ")
-_LONGEST = 160  # characters; an engine's memory grows with the sentence
+_CLAUSE_END = re.compile(r"(?<=[,;:]) ")
+# Piper's memory grows by a megabyte a character, so long sentences are spoken in pieces.
+_LONG, _LONGEST = 70, 100
 
 
 def sentences(text: str) -> list[str]:
@@ -17,6 +19,16 @@ def sentences(text: str) -> list[str]:
     return [
         piece
         for sentence in _SENTENCE_END.split(plain)
-        for piece in textwrap.wrap(sentence, _LONGEST)
+        for piece in _pieces(sentence)
         if any(char.isalnum() for char in piece)
     ]
+
+
+def _pieces(sentence: str) -> list[str]:
+    pieces: list[str] = []
+    for clause in _CLAUSE_END.split(sentence):
+        if pieces and len(pieces[-1]) + len(clause) < _LONG:
+            pieces[-1] += f" {clause}"
+        else:
+            pieces += textwrap.wrap(clause, _LONGEST)
+    return pieces
