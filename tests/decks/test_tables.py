@@ -71,7 +71,7 @@ def test_untidy_tables_give_the_same_cards(write, untidy, name):
     assert (deck.cards, deck.warnings) == (CARDS, ())
 
 
-@pytest.mark.parametrize("header", ["", "theme\n"])
+@pytest.mark.parametrize("header", ["", "theme\n", "sep=,\n", "# Mine\n"])
 def test_one_column_keeps_its_commas(write, header):
     path = write("d.csv", f'{header}A tree\nReady, steady, ...\n"A ""big"" bird"\n')
     assert texts(path) == [["A tree"], ["Ready, steady, ..."], ['A "big" bird']]
@@ -80,6 +80,11 @@ def test_one_column_keeps_its_commas(write, header):
 def test_plain_text_loses_its_bullets_and_comments(write):
     path = write("d.txt", '# Mine\n\n- A tree\n2) Red, white; blue\n#1 hit\n"Hi" in Spanish\n---')
     assert texts(path) == [["A tree"], ["Red, white; blue"], ["#1 hit"], ['"Hi" in Spanish']]
+
+
+def test_what_may_be_a_title_above_bare_themes_draws_a_warning(write):
+    (warning,) = read_deck(write("d.txt", "My party\n\nA tree\nA pet\n")).warnings
+    assert 'line 1: "My party" stands apart' in warning
 
 
 def test_rows_group_by_card_and_lightning_in_fours(write):

@@ -15,7 +15,6 @@ from voicehost.decks.table import (
     is_comment,
     read_table,
 )
-from voicehost.decks.text import clean
 
 _DELIMITERS = ("\t", ";", ",", "|")
 # Decoding removes this character, so with it a whole line is one cell.
@@ -25,6 +24,7 @@ _BULLET = re.compile(r"\s*(?:[-*•·–—]|\d{1,5}[.)])\s+")
 
 
 def read_csv(draft: Draft, file: str, source: str) -> None:
+    source = re.sub(r'\A"?sep=."?(?=\n)', "", source)  # a hint that some programs leave for Excel
     delimiter = _header_delimiter(source) or _bare_delimiter(source)
     read_table(draft, list(islice(_rows(file, source, delimiter), 2 * MAX_THEMES)))
 
@@ -36,10 +36,10 @@ def read_lines(draft: Draft, file: str, source: str) -> None:
         return
     rows = []
     for number, line in enumerate(io.StringIO(source), start=1):
-        if clean(line) and not is_comment(line) and not re.fullmatch(r"[-=_*\s]+", line):
+        if line.strip("-=_* \t\n") and not is_comment(line):
             bullet = _BULLET.match(line)
             text = line[bullet.end() :] if bullet else line
-            rows.append(Row(f"{file}, line {number}", [_unquoted(text.strip())]))
+            rows.append(Row(file, "line", number, [_unquoted(text.strip())]))
             if len(rows) > 2 * MAX_THEMES:
                 break
     read_table(draft, [row for row in rows if not is_blank(row.cells)])
@@ -59,7 +59,7 @@ def _header_delimiter(source: str) -> str | None:
         records = csv.reader(
             io.StringIO(source.lstrip()[:_HEAD_CHARS]), delimiter=delimiter, skipinitialspace=True
         )
-        filled = (Row("", cells) for cells in records if not is_blank(cells))
+        filled = (Row("", "line", 0, cells) for cells in records if not is_blank(cells))
         header = find_header(list(islice(filled, HEADER_WITHIN_ROWS)))
         if header and (score := (header.known, len(header.columns))) > best_score:
             best, best_score = delimiter, score
@@ -87,7 +87,7 @@ def _rows(file: str, source: str, delimiter: str) -> Iterator[Row]:
             if cells and cells[-1].endswith("\x00"):
                 break
             if not is_blank(cells):
-                yield Row(f"{file}, line {number}", cells)
+                yield Row(file, "line", number, cells)
             number = reader.line_num + 1
     except csv.Error:
         pass

@@ -15,7 +15,7 @@ MAX_THEMES = 100_000
 MAX_THEME_CHARS = 500
 MAX_ANSWER_CHARS = 200
 _SHEEP_THEMES = 3
-_MAX_LISTED = 200
+_MAX_PROBLEMS = 500
 
 # A slash parts answers, but not in 24/7 or AC/DC.
 _SLASH = r"(?<![\dA-Z])/|/(?![\dA-Z])"
@@ -53,8 +53,8 @@ class Draft:
 
     def refuse(self, place: str, message: str) -> None:
         self.problems.append(f"{place}: {message}")
-        if len(self.problems) > MAX_THEMES:
-            raise Unreadable(f"{place}: too many problems to go on. Is this file a deck?")
+        if len(self.problems) >= _MAX_PROBLEMS:
+            raise Unreadable(f"{place}: too many problems to go on. Correct these first.")
 
     def warn(self, place: str, message: str) -> None:
         self.warnings.append(f"{place}: {message}")
@@ -63,11 +63,8 @@ class Draft:
         if len(self.problems) == 1:
             raise BadInput(self.problems[0])
         if self.problems:
-            listed = self.problems
-            if len(listed) > _MAX_LISTED:
-                unlisted = len(listed) - _MAX_LISTED
-                listed = [*listed[: _MAX_LISTED - 1], f"({unlisted} more)", listed[-1]]
-            raise BadInput("\n".join([f"{len(self.problems)} problems in the deck:", *listed]))
+            heading = f"{len(self.problems)} problems in the deck:"
+            raise BadInput("\n".join([heading, *self.problems]))
 
     def theme(
         self, place: str, text: str, form: Form | None = None, answers: Iterable[Spellings] = ()

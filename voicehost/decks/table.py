@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from voicehost.decks import words
 from voicehost.decks.draft import Draft, Spellings, Unreadable, split_answers
@@ -17,8 +17,14 @@ _NOTHING = frozenset({"", "-", "–", "—", "n/a", "#n/a", "na", "null"})
 
 
 class Row(NamedTuple):
-    place: str
+    file: str
+    unit: Literal["line", "row"]
+    number: int
     cells: Sequence[str]
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, {self.unit} {self.number}"
 
 
 class Header(NamedTuple):
@@ -68,7 +74,7 @@ def read_table(draft: Draft, rows: Sequence[Row]) -> None:
     """`rows` has no blank row."""
     header = find_header(rows)
     if header is None:
-        _read_bare_column(draft, rows)
+        _read_bare_column(draft, [row for row in rows if not is_comment("".join(row.cells))])
         return
     titles = rows[header.position]
     _check_header(draft, titles, header.columns)
@@ -78,6 +84,12 @@ def read_table(draft: Draft, rows: Sequence[Row]) -> None:
 
 
 def _read_bare_column(draft: Draft, rows: Sequence[Row]) -> None:
+    if len(rows) > 2 and rows[1].number - rows[0].number > 1 == rows[2].number - rows[1].number:
+        draft.warn(
+            rows[0].place,
+            f"{quote(''.join(rows[0].cells))} stands apart, but is dealt as a theme. "
+            'If it is a title, start it with "# ".',
+        )
     for row in rows:
         text, *others = (cell for cell in row.cells if clean(cell))
         if others:
@@ -86,8 +98,7 @@ def _read_bare_column(draft: Draft, rows: Sequence[Row]) -> None:
                 'but no header names a "theme" column. Add a first row such as: '
                 "theme, answers, points."
             )
-        if not is_comment(text):
-            draft.card(row.place, "sheep", None, [draft.theme(row.place, text)])
+        draft.card(row.place, "sheep", None, [draft.theme(row.place, text)])
 
 
 def is_comment(text: str) -> bool:

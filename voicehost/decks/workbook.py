@@ -109,7 +109,7 @@ def _rows(place: str, sheet: CalamineSheet) -> Iterator[Row]:
                 grid[below][left] = grid[top][left]
     for number, values in enumerate(grid, start=1):
         if values.count("") < len(values) and not is_blank(cells := list(map(_text, values))):
-            yield Row(f"{place}, row {number}", cells)
+            yield Row(place, "row", number, cells)
 
 
 def _text(value: object) -> str:
