@@ -64,7 +64,7 @@ def test_new_never_overwrites(write):
 
 @pytest.mark.parametrize(
     ("name", "language", "message"),
-    [("d.pdf", "en", "unknown format"), ("no/d.csv", "en", "folder"), ("d.csv", "xx", "en, fr")],
+    [("d.pdf", "en", "unknown format"), ("no/d.csv", "en", "folder"), ("d.csv", "xx", "en or fr")],
 )
 def test_new_refuses_clearly(tmp_path, name, language, message):
     with pytest.raises(BadInput, match=message):

@@ -2,9 +2,11 @@ import queue
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from voicehost.page import TablePage
+
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture

@@ -7,8 +7,6 @@ from playwright.sync_api import expect
 
 from voicehost.host.view import Standing, View
 
-expect.set_options(timeout=20_000)
-
 THINKING = View(
     line="A fruit. Say ready.",
     theme="A fruit",

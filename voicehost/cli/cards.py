@@ -1,7 +1,5 @@
 """`voicehost cards`: check a deck, or start a new one."""
 
-import locale
-import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,15 +7,13 @@ from typing import Annotated, Literal
 
 import typer
 
-from voicehost import lang
+from voicehost.cli.flags import checked_language, system_language
 from voicehost.decks import Deck, read_deck, too_small
 from voicehost.decks.deck import unknown_answers
 from voicehost.decks.template import write_template
 from voicehost.decks.text import clean, quote
-from voicehost.errors import BadInput
 
 _USUAL_TARGET = 7
-_LOCALE_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 
 _Language = Annotated[
     str | None, typer.Option("--lang", help="en or fr. By default, the system's language.")
@@ -74,14 +70,7 @@ def new(
 
 
 def _language(chosen: str | None) -> str:
-    spoken = lang.languages()
-    if chosen is None:
-        system = next(filter(None, map(os.environ.get, _LOCALE_VARIABLES)), locale.getlocale()[0])
-        code = (system or "")[:2].lower()
-        return code if code in spoken else "en"
-    if chosen not in spoken:
-        raise BadInput(f"the host does not speak {quote(chosen)}. Use one of: {', '.join(spoken)}.")
-    return chosen
+    return checked_language(chosen) if chosen else system_language()
 
 
 def _listing(deck: Deck) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import math
 
-_BURST_S = 0.2
+_BURST_S = 0.4
 _MAX_CHARS = 900
 
 
