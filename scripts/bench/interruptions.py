@@ -1,8 +1,8 @@
 """Words spoken over the host, and whether its own voice gets past the echo canceller.
 
 Scenes are mixed offline, and go through the real canceller, speech finder and recogniser. A word
-counts as heard when the canceller was on, speech was found there, and the recogniser put that
-word first among all those in play. The same words in a silent room give the ceiling.
+counts as heard when the canceller was on, speech was found there, and the recogniser's first
+reading was that word. The same words in a silent room give the ceiling.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from voicehost.audio.card import BLOCK
 from voicehost.audio.echo import Echo
 from voicehost.downloads import voice_path
 from voicehost.hearing.engines import load_engine
+from voicehost.hearing.matching import same_answer
 from voicehost.hearing.speech import find_speech
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE
 from voicehost.voice import Voice
@@ -86,9 +87,8 @@ def count_heard(engine, sound, said, words):
     for start, word in said:
         at_s = start / HEARING_RATE
         if any(first < at_s + 0.6 and last > at_s + 0.1 for first, last in spans):
-            speech = sound[start - 1600 : start + 14400]
-            weights = engine.listen(speech * 0.5 / np.abs(speech).max(), "en").weigh(words)
-            heard += max(weights, key=weights.get) == word
+            readings = engine.transcribe(sound[start - 4800 : start + 17600], "en", words)
+            heard += any(same_answer(best.text, word, "en", True) for best in readings[:1])
     return heard
 
 
@@ -140,9 +140,3 @@ def main(argv: list[str]) -> None:
         minutes = f"{totals['seconds'] / 60:.1f} min"
         row = [speaker, totals["words"], *shares, minutes, f"{on:.0%}", *leaks]
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
-
-
-if __name__ == "__main__":
-    import sys
-
-    main(sys.argv[1:])

@@ -71,6 +71,15 @@ class LiveCard:
         return self._echo.cancels
 
     @property
+    def speaker_name(self) -> str | None:
+        speaker = self._speaker
+        return speaker.name if speaker else None
+
+    @property
+    def microphone_names(self) -> list[str]:
+        return [microphone.name for microphone in self._microphones]
+
+    @property
     def hears_itself(self) -> bool:
         """Whether `delay_s` was measured. If not, it is a guess."""
         return self._echo.found

@@ -1,0 +1,146 @@
+"""The doctor's visit: what it says and listens to, and in which order."""
+
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from importlib.util import find_spec
+
+import numpy as np
+
+from voicehost import downloads
+from voicehost import lang as language
+from voicehost.audio import checkup
+from voicehost.audio.card import Span
+from voicehost.audio.checkup import Finding
+from voicehost.audio.devices import NoSoundDevice
+from voicehost.audio.live import LiveCard, open_card
+from voicehost.downloads.catalogue import find
+from voicehost.errors import BadInput, Failure
+from voicehost.hearing.engines import load_engine, pace
+from voicehost.hearing.speech import find_speech
+from voicehost.samples import HEARING_RATE, SPEAKING_RATE, Samples
+from voicehost.voice import Voice
+from voicehost.voice.tones import tone
+
+_RING_S = 0.4
+_QUIET_S = 1.5
+_REPLY_S = 3.0
+
+
+def examine(
+    lang: str,
+    microphones: Sequence[str],
+    speaker: str | None,
+    engine: str,
+    model: str | None,
+    voice_choice: str,
+) -> bool:
+    """Whether a game would work."""
+    try:
+        card = open_card(microphones, speaker)
+    except NoSoundDevice as failure:
+        print(f"voicehost: {failure}")
+        card = open_card(microphones, speaker, wait=True)  # with whichever half is there
+    with closing(card), closing(Voice(voice_choice, downloads.installed_voice)) as voice:
+        visit = _Visit(card, voice, lang)
+        recogniser = _check_recogniser(engine, model, lang)
+        findings = [*visit.check_sound(), *recogniser, _check_voice(voice, voice_choice, lang)]
+        return visit.report(findings)
+
+
+class _Visit:
+    def __init__(self, card: LiveCard, voice: Voice, lang: str) -> None:
+        self._card, self._voice, self._lang = card, voice, lang
+        self._lines = language.read(lang, "doctor")
+
+    def check_sound(self) -> list[Finding]:
+        card = self._card
+        card.calibrate(tone("opening"))
+        print(self._lines["hello"], flush=True)
+        own_voice = self._say(self._lines["hello"])
+        quiet = self._listen(_QUIET_S)
+        findings = checkup.check_devices(card)
+        if findings[-1].grade == "fault":
+            return findings
+        echo = checkup.check_echo(card) if card.speaker_name else []
+        print(self._lines["speak"], flush=True)
+        self._say(self._lines["speak"])
+        reply = self._listen(_REPLY_S)
+        if spans := find_speech(reply):
+            start, end = (round(s * 50) * HEARING_RATE // 50 for s in (spans[0][0], spans[-1][1]))
+            level = checkup.check_level(reply[start:end], quiet)
+        elif card.hears_itself:
+            level = checkup.check_level(own_voice, quiet)
+        else:
+            level = Finding("nobody", "fault")
+        return [*findings, level, checkup.check_noise(quiet), *echo]
+
+    def report(self, findings: Sequence[Finding]) -> bool:
+        spoken = []
+        for finding in findings:
+            line = self._lines["findings"][finding.key].format(**finding.facts)
+            print(self._lines["grades"][finding.grade], line)
+            if finding.grade != "good":
+                spoken.append(line)
+        healthy = all(finding.grade != "fault" for finding in findings)
+        spoken.append(self._lines["healthy" if healthy else "unhealthy"])
+        print(spoken[-1], flush=True)
+        for line in spoken:
+            self._say(line)
+        return healthy
+
+    def _say(self, line: str) -> Samples:
+        """Returns what the microphone heard of it."""
+        nothing = np.zeros(0, np.float32)
+        if not self._card.speaker_name:
+            return nothing
+        try:
+            sound = self._voice.render(line, self._lang)
+        except Failure:  # a finding of its own
+            sound = tone("victory")
+        span = self._card.play(sound)
+        if self._card.microphone_names:
+            return checkup.record(self._card, span)
+        time.sleep(len(sound) / SPEAKING_RATE + _RING_S)
+        return nothing
+
+    def _listen(self, seconds: float) -> Samples:
+        if not self._card.microphone_names:
+            return np.zeros(0, np.float32)
+        start_s = self._card.now_s() + _RING_S
+        return checkup.record(self._card, Span(start_s, start_s + seconds))
+
+
+def _check_recogniser(choice: str, model: str | None, lang: str) -> list[Finding]:
+    """Loads what a game would, but never downloads."""
+    if model is None:
+        usable = [entry for entry in pace.ladder(lang) if choice in ("auto", entry.kind)]
+        usable = usable or [downloads.default_model(choice, lang)]
+        model = next(filter(downloads.is_installed, usable), usable[0]).name
+    if (listed := find(model)) and not downloads.is_installed(listed):
+        return [Finding("no_model", "fault", {"name": listed.name})]
+    try:
+        engine = load_engine(choice, model, lang)
+    except BadInput:
+        raise
+    except Failure as failure:
+        return [Finding("broken_model", "fault", {"reason": failure})]
+    seconds = pace.verdict_seconds(engine)
+    facts = {"milliseconds": round(seconds * 1000)}
+    quick = seconds < pace.LIMIT_S
+    return [
+        Finding("model", "good", {"name": engine.name}),
+        Finding("speed", "good", facts) if quick else Finding("slow", "fault", facts),
+    ]
+
+
+def _check_voice(voice: Voice, choice: str, lang: str) -> Finding:
+    try:
+        voice.render(language.read(lang, "doctor")["healthy"], lang)
+    except Failure:
+        return Finding("no_voice", "fault")
+    if voice.engine(lang) == "piper":
+        return Finding("piper", "good")
+    if choice != "system" and find_spec("piper"):
+        return Finding("no_piper_voice", "note", {"lang": lang})
+    return Finding("system_voice", "good")
