@@ -1,0 +1,54 @@
+"""How a shout was delivered: clearly or mumbled, together or late, after a count or not."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from voicehost import folders
+from voicehost.errors import Failure
+from voicehost.hearing.articulation_features import HOP, Matrix, features
+from voicehost.samples import HEARING_RATE, Samples
+
+FORMAT = "1"
+STEP = 2 * HOP
+STEP_S = STEP / HEARING_RATE
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    """Probabilities: three for every STEP_S of the recording, and six for the whole."""
+
+    answer: Matrix
+    count: Matrix
+    follower: Matrix
+    answered: float
+    late: float
+    all_mumble: float
+    any_mumbles: float
+    counting: float
+    counted: float
+
+
+@cache
+def _network() -> Any:
+    import onnxruntime
+
+    path = folders.shipped("models") / "articulation.onnx"
+    if not path.is_file():
+        raise Failure(f"{path} is missing. Install voicehost again.")
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    if session.get_modelmeta().custom_metadata_map.get("format") != FORMAT:
+        raise Failure(f"{path} was made for another version. Install voicehost again.")
+    return session
+
+
+def delivery_of(samples: Samples) -> Delivery:
+    """For one microphone."""
+    rows = features(samples if len(samples) >= STEP else np.pad(samples, (0, STEP)))
+    log_odds = _network().run(None, {"features": rows[None]})
+    frames, whole = (0.5 + np.tanh(each[0] / 2) / 2 for each in log_odds)
+    return Delivery(frames[:, 0], frames[:, 1], frames[:, 2], *whole.tolist())
