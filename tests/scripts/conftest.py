@@ -1,0 +1,90 @@
+"""A copy of the scripts on a made-up machine, whose commands only note how they were called."""
+
+import os
+import pty
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+REAL = "bash sh cat cksum cp dirname getconf grep mkdir readlink rm touch"
+
+# `fails` holds a pattern for the calls that should fail.
+NOTE = """#!/bin/sh
+call="${0##*/} $*"
+echo "$call" >>"$HOME/calls"
+if echo "$call" | grep -qf "$HOME/fails"; then exit 1; fi
+"""
+STAND_INS = {
+    "id": 'if [ "$1" = -u ]; then cat "$HOME/uid"; else echo ana; fi',
+    "uname": 'cat "$HOME/processor"',
+    "sudo": '"$@"',
+    "dpkg-query": 'cat "$HOME/packages"',
+    "apt-get": 'cat; for p; do echo " $p=installed "; done >>"$HOME/packages"; echo Unpacking',
+    "python3": """case "$1 $2" in
+        "-m venv") mkdir -p "$4/bin"; cp "$0" "$4/bin/python"; touch "$4/bin/pip";;
+        "-m pip") cat; echo Collecting; cp "$HOME"/tools/* "$(dirname "$0")";;
+        "-c import site"*) echo "$HOME";;
+    esac""",
+    "loginctl": '[ "$1" != show-user ] || cat "$HOME/linger"',
+    **dict.fromkeys(["systemctl", "espeak-ng", "sync"], ""),
+}
+TOOLS = {
+    "voicehost": """case "$*" in
+        devices) cat "$HOME/devices";;
+        "models list") echo vosk-model-small-en-us-0.15 available; echo vosk-model-small-fr-0.22;;
+        models*) echo installed;;
+        *) echo "ran $#"; [ -t 0 ] || cat;;
+    esac""",
+    **dict.fromkeys(["ruff", "mypy", "lint-imports", "pytest"], ""),
+}
+
+
+class Machine:
+    def __init__(self, home):
+        self.home, self.checkout = home, home / "my games"
+        (self.checkout / "scripts").mkdir(parents=True)
+        (self.checkout / "voicehost/lang/fr").mkdir(parents=True)
+        shutil.copy(ROOT / "pyproject.toml", self.checkout)
+        for name in ("setup", "play", "test", "box", "constraints.txt"):
+            shutil.copy(ROOT / "scripts" / name, self.checkout / "scripts")
+        for folder, commands in (("bin", STAND_INS), ("tools", TOOLS)):
+            (home / folder).mkdir()
+            for name, body in commands.items():
+                (home / folder / name).write_text(NOTE + body)
+                (home / folder / name).chmod(0o755)
+        for name in REAL.split():
+            (home / "bin" / name).symlink_to(shutil.which(name))
+        self.set(uid="0", processor="aarch64", packages="", fails="", linger="Linger=no")
+        self.set(devices="Jabra")
+
+    def set(self, **facts):
+        for name, value in facts.items():
+            (self.home / name).write_text(value)
+
+    def run(self, script, *arguments, piped="", typed=None):
+        """With `typed`, on a terminal."""
+        self.set(calls="")
+        command = [self.checkout / "scripts" / script, *arguments]
+        options = {"env": {"HOME": self.home, "PATH": self.home / "bin"}, "text": True}
+        if typed is None:
+            return subprocess.run(command, input=piped, capture_output=True, timeout=60, **options)
+        keyboard, terminal = pty.openpty()
+        try:
+            os.write(keyboard, typed.encode())
+            streams = {"stdin": terminal, "stderr": terminal, "stdout": subprocess.PIPE}
+            return subprocess.run(command, timeout=60, **streams, **options)
+        finally:
+            os.close(keyboard)
+            os.close(terminal)
+
+    def calls(self, part):
+        calls = (self.home / "calls").read_text().replace(str(self.home), "~")
+        return [call for call in calls.splitlines() if part in call]
+
+
+@pytest.fixture
+def machine(tmp_path):
+    return Machine(tmp_path)
