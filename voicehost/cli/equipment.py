@@ -35,7 +35,17 @@ from voicehost.voice.tones import tone
 LONGEST_SPOKEN_ERROR = 220
 SPOKEN_PERCENTS = 25
 # These open the host's replies, which must come at once.
-URGENT_LINES = ["hello", "starts", "turns", "match", "miss", "unsure", "banked", "risked"]
+URGENT_LINES = [
+    "hello",
+    "starts",
+    "starts_by_lot",
+    "turns",
+    "match",
+    "miss",
+    "unsure",
+    "banked",
+    "risked",
+]
 URGENT_LINES += ["chain_won", "chain_broken", "recount", "pardon", "waiting"]
 
 
@@ -96,10 +106,8 @@ def set_up(stack: contextlib.ExitStack, wanted: Wanted, options: Options) -> Equ
     except NoSoundDevice:
         if wanted.microphones or wanted.speaker:
             raise
-        if wanted.model:
-            load_engine(
-                wanted.engine, wanted.model, lang, show_progress()
-            )  # a wrong one is an error
+        if wanted.model:  # a wrong one is still an error
+            load_engine(wanted.engine, wanted.model, lang, show_progress())
         say_once("no_sound_device", lang)
         return None
     stack.callback(card.close)

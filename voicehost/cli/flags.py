@@ -2,6 +2,7 @@
 
 import locale
 import os
+import sys
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,7 @@ from voicehost.host.lineups import LONGEST_NAME, tidy_name
 from voicehost.rules import teams
 from voicehost.rules.actions import Illegal, Lineup
 from voicehost.rules.cards import Card
+from voicehost.stage.backstage import printable
 
 _EXAMPLE = '"Ana,Ben/Cleo,Dan"'
 _REFUSALS = {
@@ -59,7 +61,12 @@ def system_language() -> str:
 
 
 def own_decks(paths: Sequence[Path]) -> list[decks.Deck]:
-    return [decks.read_deck(path) for path in dict.fromkeys(paths)]
+    own = {path: decks.read_deck(path) for path in paths}
+    for path, deck in own.items():
+        if deck.warnings:
+            advice = f"{path} plays, with warnings: see them with voicehost cards check"
+            print(f"voicehost: {printable(advice)}", file=sys.stderr)
+    return list(own.values())
 
 
 def card_source(own: Sequence[decks.Deck], kids: bool) -> Callable[[str], Sequence[Card]]:

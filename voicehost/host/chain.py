@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from voicehost.host.commands import Command
 from voicehost.host.desk import Desk, Prompt, Shout, Step
-from voicehost.host.ladder import distrusts_shouts, judge_typed, typed_answers
+from voicehost.host.ladder import distrusts_shouts, judge_typed, owns_up, typed_answers
 from voicehost.host.messages import Heard, Tone
 from voicehost.host.outcome import Outcome, ask_ruling, report, say_difference
 from voicehost.rules.actions import Doubt, Settle
@@ -70,6 +70,9 @@ class Chain:
         if step == 0:
             desk.shouts = {}
         desk.shouts[step] = Shout(before.theme, judgement.heard, recorded)
+        if recorded and owns_up(desk, before.theme, judgement):
+            self._fail(Outcome("different", (), "table"))
+            return
         if recorded and distrusts_shouts(desk):
             judgement = replace(judgement, verdict="unsure")
         outcome = Outcome(judgement.verdict, judgement.heard, "chorus")

@@ -186,10 +186,7 @@ class Conversation:
                 self._trouble(fault)
             case Notice(keys):
                 desk.notify(keys)
-                if prompt.step_back:
-                    prompt.step_back()
-                else:
-                    prompt.again()
+                prompt.again()
 
     def _intents(self) -> list[str]:
         return list(dict.fromkeys((*self._desk.prompt.choices, *asides.available(self._desk))))

@@ -177,11 +177,11 @@ def _ask_starter(desk: Desk) -> None:
     if trial.worth(tuple(card.points for card in cards)) < trial.target:
         desk.say("deck_small", target=trial.target)
 
-    def start(starter: str) -> None:
+    def start(starter: str, key: str = "starts") -> None:
         pile = deal(cards, desk.house, desk.themes_heard, desk.rng)
         desk.times_overturned, desk.shouts, desk.theme_announced = 0, {}, None
         desk.keep(Record(new_game(desk.lineup, pile, desk.house, starter)))
-        desk.say("starts", player=starter)
+        desk.say(key, player=starter)
         proceed(desk)
 
     def variant(command: Command) -> None:
@@ -193,7 +193,7 @@ def _ask_starter(desk: Desk) -> None:
         desk.say("everyone_answers")
 
     choices: dict[str, Handler] = {
-        "you_pick": lambda _: start(desk.rng.choice(desk.players)),
+        "you_pick": lambda _: start(desk.rng.choice(desk.players), "starts_by_lot"),
         "player": lambda command: start(command.names[0]),
         "classic": variant,
         "muerte": variant,

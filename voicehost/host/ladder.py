@@ -34,6 +34,15 @@ def _corrected(turn: Heard, word: str) -> Heard:
     return turn if word == turn.text else replace(turn, readings=(Transcript(word),))
 
 
+def owns_up(desk: Desk, theme: Theme, judgement: Judgement) -> bool:
+    """Whether "we missed" was caught in the shout's own window."""
+    phrases, listed = desk.phrases, [answer[0] for answer in theme.answers]
+    return any(
+        len(words.split()) > 1 and words not in listed and phrases.mentions(words, ["missed"])
+        for words in judgement.heard
+    )
+
+
 def distrusts_shouts(desk: Desk) -> bool:
     return desk.times_overturned >= OVERTURNS_BEFORE_TURNS
 
@@ -108,6 +117,8 @@ class Ladder:
         doubted = partly_typed or (recorded and distrusts_shouts(desk))
         if judgement.verdict == "silent":
             self._table("heard_nothing")
+        elif recorded and owns_up(desk, self.theme, judgement):
+            self.done(Outcome("different", (), "table"))
         elif judgement.verdict in ("same", "different") and not wants_turns and not doubted:
             self.done(Outcome(judgement.verdict, judgement.heard, "chorus"))
         elif desk.settings.judge == "table":

@@ -40,7 +40,7 @@ class HouseRules:
 class Game:
     teams: tuple[Team, ...]
     pile: tuple[Dealt, ...]
-    house: HouseRules = HouseRules()  # noqa: RUF009 (frozen)
+    house: HouseRules = HouseRules()
     # The team that plays or, with three players, the Shepherd.
     turn: int = 0
     phase: Phase = "drawing"

@@ -112,9 +112,12 @@ class Record:
 
 
 def _renamed(game: Game, old: str, new: str) -> Game:
-    named = tuple(
-        replace(team, players=tuple(new if p == old else p for p in team.players))
-        for team in game.teams
-    )
-    sitting_out = new if game.sitting_out == old else game.sitting_out
+    players = teams.everyone(game.lineup)
+    if old not in players:
+        return game
+    # In a past state, someone who has left since may still hold the new name.
+    names = {p: old for p in players if p.casefold() == new.casefold()} | {old: new}
+    lineup = teams.renamed(game.lineup, names)
+    named = tuple(replace(team, players=p) for team, p in zip(game.teams, lineup, strict=True))
+    sitting_out = game.sitting_out and names.get(game.sitting_out, game.sitting_out)
     return replace(game, teams=named, sitting_out=sitting_out)

@@ -123,7 +123,8 @@ class Live:
 
     def _listen(self, listen: Listen, opens_s: float) -> NoReturn:
         room = self._room
-        if notices := room.backstage.notices():
+        # News waits for a calm moment: an answer is already on the players' lips.
+        if not (listen.question or listen.beat) and (notices := room.backstage.notices()):
             self._deliver(Notice(notices))
         self._watch(listen)
         room.backstage.listen(listen)
@@ -178,7 +179,7 @@ class Live:
             self._deliver(Trouble(room.fault))
         elif glitch and not room.fault and listen.question:
             self._deliver(Trouble("overflow"))
-        if room.mouth.voiceless != self._told_voiceless:
+        if room.mouth.voiceless != self._told_voiceless and not listen.question:
             self._told_voiceless = room.mouth.voiceless
             self._deliver(Trouble("voice" if room.mouth.voiceless else None))
 

@@ -37,7 +37,7 @@ def play_typed(
             elif isinstance(output, Listen):
                 awaited = output
         assert awaited is not None
-        if notices := backstage.notices():
+        if not (awaited.question or awaited.beat) and (notices := backstage.notices()):
             script = conversation.hear(Notice(notices))
             continue
         backstage.listen(awaited)
