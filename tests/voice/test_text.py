@@ -1,0 +1,31 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from voicehost.voice.text import sentences
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("A match! Bank, or one more?", ["A match!", "Bank, or one more?"]),
+        ("Dr. Who and J. Smith win.", ["Dr. Who and J. Smith win."]),
+        ("« Prêts » ? C’est à vous !", ["Prêts?", "C'est à vous!"]),
+        ("[[b'a:]] <rate speed='9'/>", ["b'a: rate speed='9'/"]),
+        ("... ?", []),
+    ],
+)
+def test_text_is_cut_into_plain_sentences(text, expected):
+    assert sentences(text) == expected
+
+
+@given(st.text("ab ,.[]<>\0\n", max_size=400) | st.text())
+def test_any_text_gives_short_pieces_with_no_markup(text):
+    for piece in sentences(text):
+        assert 0 < len(piece) <= 100
+        assert not set(piece) & set("[]<>\0\n")
+
+
+def test_a_long_sentence_loses_no_word():
+    text = ", ".join(f"sheep number {number}" for number in range(40))
+    assert " ".join(sentences(text)) == text

@@ -1,0 +1,48 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy.signal import spectrogram
+
+from voicehost.samples import HEARING_RATE, SPEAKING_RATE
+from voicehost.voice.replay import SLOW, levelled
+from voicehost.voice.shaping import CEILING, LOUDNESS, loudness
+from voicehost.voice.tones import NAMES, tone
+
+
+def picture(sound):
+    hertz, _, power = spectrogram(np.pad(sound, 512), SPEAKING_RATE, "hann", 512, 384)
+    return hertz, power
+
+
+def clicks(sound):
+    """A click is a moment with energy far above the highest partial."""
+    hertz, power = picture(sound)
+    return power[hertz > 8500].sum(axis=0).max() > 1e-6 * power.sum(axis=0).max()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_tone_is_clean_and_as_loud_as_the_others(name):
+    sound = tone(name)
+    assert not clicks(sound)
+    assert clicks(sound[: np.abs(sound).argmax()])
+    assert np.abs(sound).max() < CEILING
+    assert abs(20 * np.log10(loudness(sound) / loudness(tone("match")))) < 1
+
+
+def test_no_two_tones_are_alike():
+    pictures = {}
+    for name in NAMES:
+        magnitude = np.sqrt(picture(np.pad(tone(name), (0, 2 * SPEAKING_RATE)))[1][:, :300])
+        pictures[name] = magnitude.ravel() / np.linalg.norm(magnitude)
+    for first, second in combinations(NAMES, 2):
+        assert pictures[first] @ pictures[second] < 0.6, (first, second)
+
+
+def test_a_slow_replay_keeps_its_pitch_and_comes_at_the_hosts_level():
+    faint = 0.01 * np.sin(2 * np.pi * 220 * np.arange(HEARING_RATE) / HEARING_RATE)
+    replay = levelled(faint, slow=True)
+    pitch = np.abs(np.fft.rfft(replay)).argmax() * SPEAKING_RATE / len(replay)
+    assert (len(replay), pitch) == pytest.approx((SPEAKING_RATE / SLOW, 220), rel=0.01)
+    assert loudness(replay) == pytest.approx(LOUDNESS, rel=0.05)
+    assert loudness(levelled(faint / 100)) < LOUDNESS / 10
