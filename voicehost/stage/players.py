@@ -20,7 +20,10 @@ Lines = list[tuple[str, str]]
 
 
 class Players:
-    """Decides what is said. `reply` gives the words for the latest `listen` event."""
+    """Decides what is said. `reply` gives the words for the latest `listen` event.
+
+    A subclass can replace `think` and `banks`.
+    """
 
     def __init__(self, lang: str, rng: Random) -> None:
         self._phrases, self._rng = phrasebook(lang), rng
@@ -30,11 +33,13 @@ class Players:
         self._chain_agreed = True
         self.listen: dict[str, Any] | None = None
         self.winners: list[str] | None = None
+        self.plays_again = False
 
     def follow(self, event: dict[str, Any]) -> None:
         match event["event"]:
             case "theme":
                 self._theme, self._said = event, {}
+                self.winners = None
                 self._chain_agreed = self._chain_agreed or event.get("step", 1) == 1
             case "verdict" if event["verdict"] != "same":
                 self._matches_this_turn = 0
@@ -48,7 +53,7 @@ class Players:
         assert self.listen is not None
         purpose, speakers = self.listen["for"], self.listen["players"] or [""]
         if purpose == "chorus":
-            self._said = self._said or self._think(speakers)
+            self._said = self._said or self.think(self._theme, speakers)
             self._chain_agreed &= len(set(self._said.values())) == 1
             return list(self._said.items())
         if purpose == "turn":
@@ -58,18 +63,21 @@ class Players:
             intent = "counts" if self._chain_agreed else "doesnt_count"
         elif purpose == "bank_or_risk":
             self._matches_this_turn += attempt == 0
-            intent = "risk" if self._matches_this_turn % 3 == 1 else "bank"
-        elif self.winners is not None:
+            intent = "bank" if self.banks() else "risk"
+        elif self.winners is not None and not self.plays_again:
             intent = "quit"
         else:
             intent = self._phrases.intent_of(self.listen["options"][0])
         wordings = self._phrases.wordings(intent) if intent else self.listen["options"][:1]
         return [(speakers[attempt % len(speakers)], wordings[attempt % len(wordings)])]
 
-    def _think(self, players: list[str]) -> dict[str, str]:
-        rng, likely = self._rng, self._theme["answers"][:4]
+    def banks(self) -> bool:
+        return self._matches_this_turn % 3 != 1
+
+    def think(self, theme: dict[str, Any], players: list[str]) -> dict[str, str]:
+        rng, likely = self._rng, theme["answers"][:4]
         said = dict.fromkeys(players, rng.choice(likely[:2]))
-        odds = AGREE_ON_LIGHTNING if self._theme["kind"] == "lightning" else AGREE_ON_SHEEP
+        odds = AGREE_ON_LIGHTNING if theme["kind"] == "lightning" else AGREE_ON_SHEEP
         others = [answer for answer in likely if answer != said[players[0]]]
         if others and rng.random() > odds:
             said[rng.choice(players)] = rng.choice(others)

@@ -1,0 +1,68 @@
+"""Whole games through real PortAudio, with the host's voice reaching its own microphone."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from tests.process import TEAMS, run
+from tests.soundcard import VirtualCard, room_response
+
+NO_ROUTE = ["unshare", "--map-root-user", "--net"]
+
+
+def verdicts(host):
+    return [event["verdict"] for event in host.seen("verdict")]
+
+
+def by_ear(host):
+    return sum(event["by"] != "table" for event in host.seen("verdict"))
+
+
+def test_two_teams_play_a_miss_a_lightning_chain_and_a_match_with_piper(party, tmp_path):
+    flags = [*TEAMS, "--target", 2, "--voice", "piper", "--record", tmp_path / "kept"]
+    order = ["fruit", "lightning", "snack", "dessert"]
+    game = party(VirtualCard(), *flags, cards=order, misses=["A fruit", "A snack"])
+    over, host = game.play_to_the_end(), game.host
+
+    assert verdicts(host) == ["different", *["same"] * 4, "different", "same"]
+    assert by_ear(host) >= 3
+    assert over["winners"] == host.seen("theme")[1]["players"]
+    assert [sorted(event["scores"].values()) for event in host.seen("score")] == [[0, 1], [0, 2]]
+
+    assert "I'm recording" in host.printed
+    cases = tmp_path / "kept" / "cases.jsonl"
+    rulings = [json.loads(line)["ruling"] for line in cases.read_text().splitlines()]
+    assert sorted(rulings) == sorted(verdicts(host))
+    replayed = [json.loads(line) for line in run("judge", "--batch", cases).stdout.splitlines()]
+    assert [result["verdict"] for result in replayed[:1] + replayed[-1:]] == ["different", "same"]
+
+
+def can_leave_the_network():
+    return shutil.which("unshare") and subprocess.run([*NO_ROUTE, "true"]).returncode == 0
+
+
+@pytest.mark.parametrize("prefix", [NO_ROUTE if can_leave_the_network() else ()], ids=" ".join)
+def test_three_players_play_with_the_system_voice_and_nothing_is_kept(party, prefix, tmp_path):
+    flags = ["--teams", "Ana,Ben,Cleo", "--no-tutorial", "--target", 1, "--voice", "system"]
+    game = party(VirtualCard(), *flags, "--judge", "turns", misses=["A fruit"], prefix=prefix)
+    over, host = game.play_to_the_end(), game.host
+
+    assert verdicts(host) == ["different", "same"]
+    assert [event["by"] for event in host.seen("verdict")] == ["turns", "turns"]
+    assert sorted(over["winners"]) == sorted(host.seen("theme")[1]["players"])
+    (scores,) = [event["scores"] for event in host.seen("score")]
+    assert [player for player in scores if not scores[player]] == over["winners"]
+    kept = {path.suffix for path in tmp_path.rglob("*") if path.is_file()}
+    assert kept <= {".json", ".toml", ""}
+
+
+def test_a_game_through_a_late_speaker_and_a_48_khz_stereo_microphone(party):
+    card = VirtualCard(speaker_delay_s=0.3, room=room_response(), rate=48_000, channels=2)
+    game = party(card, *TEAMS, "--target", 1, cards=["fruit", "lightning"], misses=["A fruit"])
+    game.play_to_the_end()
+
+    assert verdicts(game.host) == ["different", *["same"] * 4]
+    assert by_ear(game.host) >= 1
+    assert "I heard nothing" not in game.host.printed
