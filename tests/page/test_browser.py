@@ -15,6 +15,8 @@ THINKING = View(
     standings=(Standing("Ana and Ben", 4, playing=True), Standing("Cleo and Dan", 5)),
     target=7,
     awaiting="ready",
+    speakers=("Ana", "Ben"),
+    takes_text=True,
     options=("ready", "joker"),
     extras=("repeat", "score", "quit"),
 )
@@ -44,7 +46,16 @@ LOOKS = ["light", "dark", "contrast"]
 RULES = {"rules": {name: {"enabled": True} for name in ("color-contrast-enhanced", "target-size")}}
 # Text over the drawn meadow is beyond axe-core, so the looks' colours are also measured directly.
 TEXT_ON = {
-    "ink": ["page", "panel", "sky", "storm", "sun"],
+    "ink": [
+        "page",
+        "panel",
+        "sky",
+        "storm",
+        "sun",
+        "cloud",
+        "flash",
+        *(f"pen-{n}" for n in range(4)),
+    ],
     "on-accent": ["accent"],
     "on-verdict": ["good", "bad"],
 }
@@ -115,6 +126,15 @@ def test_names_and_cards_stay_text_and_nothing_comes_from_outside(show, tab):
     assert tab.locator("b, img[src=x]").count() == 0
     loaded = tab.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
     assert {urlsplit(url).netloc for url in loaded} == {urlsplit(tab.url).netloc}
+    assert tab.evaluate("document.fonts.load('1em \"Fredoka One\"').then(f => f.length)") == 1
+
+
+def test_sheep_bear_the_speakers_names_only_while_their_team_is_on(show, tab):
+    show(THINKING)
+    expect(tab.locator(".tag")).to_have_text(["Ana", "Ben"])
+    handed_over = (Standing("Ana and Ben", 4), Standing("Cleo and Dan", 5, playing=True))
+    show(replace(THINKING, line="Over to Cleo and Dan.", standings=handed_over))
+    expect(tab.locator(".tag")).to_have_count(0)
 
 
 def test_the_keyboard_keeps_its_place_when_the_buttons_change(show, tab, typed):
@@ -140,6 +160,8 @@ def test_an_answer_is_masked_until_it_is_sent(show, tab, typed):
     field.press("Enter")
     assert typed.get(timeout=20) == "apple"
     expect(field).to_have_attribute("type", "text")
+    field.fill("=pear")
+    expect(field).to_have_attribute("type", "password")
 
 
 def test_the_count_does_not_disturb_a_screen_reader(show, tab):

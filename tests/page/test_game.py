@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PLAY = [sys.executable, "-m", "voicehost", "play", "--text", "--no-tutorial", "--page"]
@@ -38,6 +39,10 @@ def test_a_game_is_won_by_buttons_and_typed_answers(host, tab, tmp_path):
     def press(phrase):
         tab.get_by_role("button", name=phrase, exact=True).click()
 
+    def assert_accessible():
+        results = Axe().run(tab)
+        assert results.violations_count == 0, results.generate_report()
+
     def shout(answers):
         press("ready")
         expect(tab.locator("#count")).to_have_text("Go!")
@@ -47,6 +52,7 @@ def test_a_game_is_won_by_buttons_and_typed_answers(host, tab, tmp_path):
 
     press("Ana")
     expect(tab.locator("#theme")).to_contain_text("Animal number")
+    assert_accessible()
     shout("cat, dog")
     expect(tab.locator("#standings .playing")).to_contain_text("Cleo and Dan")
 
@@ -59,6 +65,7 @@ def test_a_game_is_won_by_buttons_and_typed_answers(host, tab, tmp_path):
 
     expect(tab.locator("#theme")).to_have_text("Well done, Cleo and Dan!")
     expect(tab.locator(".score")).to_have_text(["0", "2"])
+    assert_accessible()
     received = tab.evaluate("received")
     assert "Animal number" in received
     assert "wombat" not in received

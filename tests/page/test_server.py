@@ -13,7 +13,7 @@ from voicehost.page import site
 from voicehost.page.caption import Caption
 from voicehost.page.network import lan_addresses
 
-ROUTES = ["/", "/page.js", "/page.css", "/qr.svg", "/state", "/events"]
+ROUTES = ["/", "/page.js", "/page.css", "/font.ttf", "/qr.svg", "/state", "/events"]
 
 
 def fetch(link, route, body=None, query=None, **headers):

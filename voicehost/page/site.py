@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
+from importlib import resources
 from pathlib import Path
 
 import segno
@@ -26,10 +27,12 @@ _HEARTBEAT_S = 5.0
 _PATIENCE_S = 10.0
 
 _STATIC = Path(__file__).parent / "static"
+_FONT = resources.files("font_fredoka_one") / "files" / "FredokaOne-Regular.ttf"
 _FILES = {
     "/": ("index.html", "text/html"),
     "/page.css": ("page.css", "text/css"),
     "/scene.css": ("scene.css", "text/css"),
+    "/board.css": ("board.css", "text/css"),
     "/page.js": ("page.js", "text/javascript"),
     "/icon.svg": ("icon.svg", "image/svg+xml"),
 }
@@ -56,6 +59,7 @@ class Site:
         app = web.Application(middlewares=[guarded], client_max_size=_MAX_BODY_BYTES)
         app.on_response_prepare.append(add_headers)
         app.add_routes(web.get(route, self._file) for route in _FILES)
+        app.router.add_get("/font.ttf", self._font)
         app.router.add_get("/qr.svg", self._qr)
         app.router.add_get("/state", self._state)
         app.router.add_get("/events", self._events, allow_head=False)
@@ -82,10 +86,11 @@ class Site:
     async def _file(self, request: web.Request) -> web.Response:
         name, content_type = _FILES[request.path]
         text = (_STATIC / name).read_text(encoding="utf-8")
-        return web.Response(
-            text=text.replace("?token=", self._guard.query) if name == "index.html" else text,
-            content_type=content_type,
-        )
+        linked = text.replace("?token=", self._guard.query)
+        return web.Response(text=linked, content_type=content_type)
+
+    async def _font(self, request: web.Request) -> web.Response:
+        return web.Response(body=_FONT.read_bytes(), content_type="font/ttf")
 
     async def _qr(self, request: web.Request) -> web.Response:
         picture = io.BytesIO()

@@ -3,6 +3,8 @@
 
 const SECRET = new Set(["ready", "chorus", "turn"]);
 const MOST_SHEEP = 10;
+const SHEEP_A_ROW = 5;
+const TEAM_COLOURS = 4;
 const LONG_CAPTION_CHARS = 200;
 const RETRY_MS = 1000;
 const SILENCE_MS = 12000; // the host sends a beat every five seconds
@@ -43,6 +45,7 @@ function label(key, values = {}) {
 }
 
 const listed = (names) => new Intl.ListFormat(view.lang).format(names);
+const teamClass = (index) => `team-${index % TEAM_COLOURS}`;
 const amount = (n) => label(view.penalties ? "penalties" : "points", { n });
 
 // What the game shows
@@ -104,12 +107,29 @@ function drawMoment() {
   }
 }
 
+// The speakers are those last listened to, so they are named only if their team is still on.
+function namedSpeakers() {
+  const playing = view.standings.filter((team) => team.playing);
+  const isOn = (speaker) => playing.some((team) => team.name.includes(speaker));
+  return SECRET.has(view.awaiting) && view.speakers.every(isOn) ? view.speakers : [];
+}
+
+function drawMood() {
+  const winner = view.standings.findIndex((team) => team.winner);
+  const team = winner < 0 ? view.standings.findIndex((each) => each.playing) : winner;
+  const missed = view.verdict && view.verdict !== "same" && winner < 0;
+  $("herd").className = team < 0 ? "" : teamClass(team);
+  $("herd").dataset.mood = view.count === "go" ? "loud" : missed && !view.count ? "glum" : "";
+}
+
 function drawHerd() {
   const heard = view.count ? [] : view.heard;
+  const names = heard.length ? [] : namedSpeakers();
   const size = heard.length || Math.min(Math.max(view.speakers.length, 2), 3);
   const herd = Array.from({ length: size }, (_, index) => {
     const bubble = heard.length ? [element("span", "bubble", heard[index] || "…")] : [];
-    return element("li", "", ...bubble, drawing("sheep"));
+    const tag = names.length === size ? [element("bdi", "tag", names[index])] : [];
+    return element("li", "", ...bubble, drawing("sheep"), ...tag);
   });
   $("herd").replaceChildren(...herd);
   $("herd").setAttribute("aria-hidden", String(!heard.length));
@@ -119,6 +139,7 @@ function flock(score) {
   const places = Math.min(view.target, MOST_SHEEP);
   const home = Math.floor((score * places) / view.target);
   const row = element("div", view.penalties ? "flock black" : "flock");
+  row.style.setProperty("--columns", places > SHEEP_A_ROW ? Math.ceil(places / 2) : places);
   for (let place = 0; place < places; place++) {
     row.append(place < home ? element("span", "", drawing("sheep")) : element("span", "empty"));
   }
@@ -129,7 +150,7 @@ function drawStandings() {
   const goal = label(view.penalties ? "penalty_goal" : "goal", { n: view.target });
   setText($("goal"), view.target ? goal : "");
   const over = view.standings.some((team) => team.winner);
-  const rows = view.standings.map((team) => {
+  const rows = view.standings.map((team, index) => {
     const state = team.winner ? "winner" : team.playing && !over ? "playing" : "";
     const name = element("span", "name", element("bdi", "", team.name));
     if (state) {
@@ -139,7 +160,7 @@ function drawStandings() {
     const score = element("span", "score", String(team.score));
     score.setAttribute("aria-hidden", "true");
     const spoken = element("span", "unseen", `: ${amount(team.score)}`);
-    return element("li", state, name, spoken, score, flock(team.score));
+    return element("li", `${teamClass(index)} ${state}`, name, spoken, score, flock(team.score));
   });
   $("standings").replaceChildren(...rows);
   $("scores").hidden = !rows.length;
@@ -211,7 +232,9 @@ function drawControls() {
 function drawField() {
   const field = $("text");
   // A half-typed answer stays hidden when the game moves on.
-  const secret = SECRET.has(view.awaiting) || (field.type === "password" && field.value !== "");
+  const halfTyped = field.type === "password" && field.value !== "";
+  const answerDue = SECRET.has(view.awaiting) && view.takes_text;
+  const secret = answerDue || halfTyped || field.value.trimStart().startsWith("=");
   field.type = secret ? "password" : "text";
   setText(field.labels[0], label(secret ? "type_answer" : "type"));
 }
@@ -250,6 +273,7 @@ function firstLook() {
 for (const button of $("looks").children) {
   button.addEventListener("click", () => {
     setLook(button.value);
+    fit();
     localStorage.setItem("look.v1", button.value);
   });
 }
@@ -265,7 +289,9 @@ function draw(next) {
   drawCard();
   // These are animated, so they are left alone until they change.
   if (changed("lang", "count", "verdict")) drawMoment();
-  if (changed("count", "verdict", "heard", "theme")) drawHerd();
+  const namesChanged = !next.heard.length && changed("speakers", "awaiting", "line");
+  if (namesChanged || changed("count", "verdict", "heard", "theme")) drawHerd();
+  drawMood();
   drawStandings();
   drawControls();
   drawLine();
@@ -303,6 +329,7 @@ const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => {});
 
 setLook(firstLook());
 addEventListener("resize", fit);
+document.fonts.addEventListener("loadingdone", fit);
 document.addEventListener("visibilitychange", stayAwake);
 stayAwake();
 connect();
