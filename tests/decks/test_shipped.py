@@ -7,6 +7,46 @@ from voicehost.decks import read_deck, shipped_decks, too_small
 from voicehost.decks.text import fold
 from voicehost.decks.words import guess_form
 
+CLOSED_SETS = {
+    "en": [
+        "One of Santa's reindeer",
+        "One of the seven dwarfs",
+        "A Hogwarts house",
+        "A Nordic country",
+        "A chess piece",
+        "A question word",
+        "A planet",
+        "The best day of the week",
+        "The opposite of up",
+        "A season",
+        "A compass point",
+        "A finger",
+        "An ocean",
+        "A continent",
+        "A playing card suit",
+        "One of the five senses",
+    ],
+    "fr": [
+        "Un des péchés capitaux",
+        "Une pièce du jeu d'échecs",
+        "Une médaille olympique",
+        "Un des quatre éléments",
+        "Un mousquetaire",
+        "Un des sept nains",
+        "Un frère Dalton",
+        "Un roi mage",
+        "Une planète autre que la nôtre",
+        "Une saison",
+        "Un doigt de la main",
+        "Un point cardinal",
+        "Une note de musique",
+        "Un continent",
+        "Un océan",
+        "Un des cinq sens",
+        "Une figure aux cartes",
+    ],
+}
+
 
 @pytest.fixture(scope="module", params=lang.languages())
 def language(request):
@@ -56,6 +96,17 @@ def test_dilemmas_and_numbers_are_marked_so_that_the_joker_is_refused(cards):
 
 def test_every_theme_has_answers_to_choose_between(cards):
     assert [theme.text for theme in themes_of(cards) if len(theme.answers) < 2] == []
+
+
+def test_no_phrase_to_finish_is_a_lone_word(cards):
+    """A voice does not read the dots, so "Rain ..." would sound like a category."""
+    statements = [theme.text for theme in themes_of(cards) if theme.form == "statement"]
+    assert [text for text in statements if len(fold(text).split()) < 2] == []
+
+
+def test_only_closed_sets_list_fewer_than_twelve_answers(language, cards):
+    short = [t.text for t in themes_of(cards) if t.form == "open" and len(t.answers) < 12]
+    assert sorted(short) == sorted(CLOSED_SETS[language])
 
 
 def test_the_kids_pack_stands_alone(language, cards):
