@@ -83,8 +83,7 @@ def test_a_real_vosk_model_is_asked_what_it_knows(write, capsys):
     assert 'cannot know "zorblat" in "A fruit"' in capsys.readouterr().err
 
 
-def test_three_players_count_cards_not_points(write):
+def test_a_deck_is_too_small_below_the_target(write):
     cards = read_deck(write("d.csv", "theme,points\na,3\nb,3\nc,1")).cards
     assert not too_small(cards, 7)
     assert too_small(cards, 8)
-    assert too_small(cards, 5, three_players=True)

@@ -37,7 +37,8 @@ def test_a_missing_file_and_an_empty_folder(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("d.txt", b"", "no theme"),
+        ("d.txt", b"\n", "no theme"),
+        ("d.xlsx", b"", "is empty"),
         ("d.txt", b"{\\rtf1 A tree}", "RTF"),
         ("d.xls", b"\xd0\xcf\x11\xe0", "old or password-protected"),
         ("d.ods", b"PK\x03\x04", "Save it as xlsx"),
@@ -45,7 +46,7 @@ def test_a_missing_file_and_an_empty_folder(tmp_path):
         ("d.csv", bytes(range(256)), "not csv"),
         ("d.txt", b"long " * 200, "Shorten it"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_is_not_a_deck_is_named(write, name, content, message):
     with pytest.raises(BadInput, match=message):

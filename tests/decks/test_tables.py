@@ -71,6 +71,29 @@ def test_untidy_tables_give_the_same_cards(write, untidy, name):
     assert (deck.cards, deck.warnings) == (CARDS, ())
 
 
+def test_a_row_of_totals_is_not_a_card(write):
+    deck = read_deck(write("d.csv", as_csv([*ROWS, ["TOTAL", "", "2"]])))
+    assert deck.cards == CARDS
+    assert "line 4: this row of totals is ignored" in deck.warnings[0]
+
+
+def test_empty_cells_around_a_bare_column_are_dropped(write):
+    path = write("d.csv", "A fruit;;\nA pet\nRock, paper ...\nA tree\nA car\nA toy\n,,\n")
+    assert texts(path) == [
+        ["A fruit"],
+        ["A pet"],
+        ["Rock, paper ..."],
+        ["A tree"],
+        ["A car"],
+        ["A toy"],
+    ]
+
+
+def test_one_tab_is_enough_to_ask_for_a_header(write):
+    with pytest.raises(BadInput, match="line 2: this row has several cells"):
+        read_deck(write("d.tsv", "A pet\nA fruit\tapple\nA tree\n"))
+
+
 @pytest.mark.parametrize("header", ["", "theme\n", "sep=,\n", "# Mine\n"])
 def test_one_column_keeps_its_commas(write, header):
     path = write("d.csv", f'{header}A tree\nReady, steady, ...\n"A ""big"" bird"\n')

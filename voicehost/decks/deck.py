@@ -15,9 +15,9 @@ class Deck:
     warnings: tuple[str, ...] = ()
 
 
-def too_small(cards: Iterable[Card], target: int, three_players: bool = False) -> bool:
-    """Whether winning every card falls short of the target. With three players a card is one."""
-    return sum(1 if three_players else card.points for card in cards) < target
+def too_small(cards: Iterable[Card], target: int) -> bool:
+    """Whether winning every card falls short of the target."""
+    return sum(card.points for card in cards) < target
 
 
 def unknown_answers(

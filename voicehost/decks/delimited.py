@@ -26,6 +26,8 @@ _BULLET = re.compile(r"\s*(?:[-*•·–—]|\d{1,5}[.)])\s+")
 def read_csv(draft: Draft, file: str, source: str) -> None:
     source = re.sub(r'\A"?sep=."?(?=\n)', "", source)  # a hint that some programs leave for Excel
     delimiter = _header_delimiter(source) or _bare_delimiter(source)
+    if delimiter == _NO_DELIMITER:
+        source = "\n".join(line.rstrip(",; ") for line in source.split("\n"))
     read_table(draft, list(islice(_rows(file, source, delimiter), 2 * MAX_THEMES)))
 
 
@@ -69,6 +71,8 @@ def _header_delimiter(source: str) -> str | None:
 def _bare_delimiter(source: str) -> str:
     """Without a header, a comma in a few lines is punctuation; in most lines it parts cells."""
     lines = [line for line in source[:_HEAD_CHARS].split("\n") if line.strip()]
+    if any("\t" in line.strip() for line in lines):
+        return "\t"
     for delimiter in _DELIMITERS:
         if sum(delimiter in line for line in lines) > len(lines) / 2:
             return delimiter

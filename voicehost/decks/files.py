@@ -111,6 +111,8 @@ def _read_bytes(file: str, path: Path) -> bytes:
         ) from error
     if len(data) > MAX_BYTES:
         raise Unreadable(f"{file}: the file is over {MAX_BYTES // 10**6} MB. Split the deck.")
+    if not data:
+        raise Unreadable(f'{file}: the file is empty. "voicehost cards new" makes an example.')
     for signature, what in _FOREIGN_FILES.items():
         if data.startswith(signature):
             raise Unreadable(f"{file}: this is {what}. {_SAVE_AS}")

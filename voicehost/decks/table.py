@@ -79,8 +79,16 @@ def read_table(draft: Draft, rows: Sequence[Row]) -> None:
     titles = rows[header.position]
     _check_header(draft, titles, header.columns)
     columns = _widen(titles, header.columns)
-    body = (row for row in rows[header.position + 1 :] if row.cells != titles.cells)
+    body = [row for row in rows[header.position + 1 :] if row.cells != titles.cells]
+    if body and _is_sum(body[-1]):
+        draft.warn(body.pop().place, "this row of totals is ignored.")
     _group(draft, [entry for row in body if (entry := _read_row(draft, row, columns))])
+
+
+def _is_sum(row: Row) -> bool:
+    filled = [cell for cell in map(fold, row.cells) if cell]
+    figures = "".join(filled[1:]).replace(" ", "")
+    return figures.isdigit() and filled[0] in ("total", "totals", "totaux")
 
 
 def _read_bare_column(draft: Draft, rows: Sequence[Row]) -> None:
