@@ -30,6 +30,18 @@ class Delivery:
     counting: float
     counted: float
 
+    @property
+    def follower_start_s(self) -> float:
+        """Where the sound is best divided into the first voices and one that follows them."""
+        leading = self.answer * (1 - self.follower)
+        heard_by = np.cumsum(np.r_[0, leading - 2 * self.follower])
+        cut = int(heard_by.argmax())
+        return (cut + int((np.r_[self.follower[cut:], 1] > 0.3).argmax())) * STEP_S
+
+    @property
+    def wait_s(self) -> float:
+        return self.follower_start_s - int((self.answer > 0.5).argmax()) * STEP_S
+
 
 @cache
 def _network() -> Any:

@@ -7,6 +7,8 @@ from voicehost.hearing.speech import mono
 from voicehost.samples import HEARING_RATE, Samples
 
 COUNTED_AT = 0.5
+# Lightning has no count, and cutting one off there could hide a voice that waited.
+COUNTED_IN_LIGHTNING_AT = 0.98
 # Keeping the window open in vain only costs a moment, and closing it early loses the answer.
 MAY_BE_COUNTING_AT = 0.15
 # A count with no answer is longer than this; anything shorter may be the answer "one" or "three".
@@ -15,10 +17,9 @@ LEAD_IN_S = 0.06
 _RECENT_S = 5
 
 
-def answer_start_s(samples: Samples, delivery: Delivery | None = None) -> float:
+def answer_start_s(delivery: Delivery, lightning: bool = False) -> float:
     """Where the count gives way to the answer; 0 when nobody counted."""
-    delivery = delivery or delivery_of(mono(samples))
-    if delivery.counted < COUNTED_AT:
+    if delivery.counted < (COUNTED_IN_LIGHTNING_AT if lightning else COUNTED_AT):
         return 0.0
     # The best cut has the most count before it and the most answer after it.
     first = int(np.cumsum(np.r_[0, delivery.count - delivery.answer]).argmax())

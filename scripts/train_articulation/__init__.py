@@ -1,0 +1,1 @@
+"""Trains the network that hears mumbles, late voices and counts."""
