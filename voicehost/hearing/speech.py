@@ -32,6 +32,8 @@ _FAINTEST = 1e-4
 _FLOOR_RISE = 1.004
 _STAYS_AWAKE = 12
 _RUN_UP = 4
+# On an endless stream the network's memory drifts, until it misses one short word in five.
+_FORGETS_AFTER = 24
 
 _per_thread = threading.local()
 
@@ -48,6 +50,7 @@ class SpeechFinder:
 
         self._network = SileroVoiceActivityDetector()
         self._skipped: deque[Samples] = deque(maxlen=_RUN_UP)
+        self._latest: deque[Samples] = deque(maxlen=_RUN_UP)
         self.reset()
 
     def reset(self) -> None:
@@ -57,6 +60,7 @@ class SpeechFinder:
         self._pending: Samples = np.zeros(0, np.float32)
         self._floor = np.inf
         self._awake = _STAYS_AWAKE
+        self._speechless = 0
 
     def push(self, samples: Samples) -> list[float]:
         """The probability of each frame that these samples complete."""
@@ -70,6 +74,11 @@ class SpeechFinder:
         self._floor = min(level, self._floor * _FLOOR_RISE)
         if level > self._floor * _ABOVE_FLOOR:
             self._awake = _STAYS_AWAKE
+        self._speechless += 1
+        if self._speechless > _FORGETS_AFTER:
+            self._network.reset()
+            self._skipped, self._speechless = self._latest.copy(), 0
+        self._latest.append(frame)
         if not self._awake:
             self._skipped.append(frame)
             return 0.0
@@ -78,6 +87,7 @@ class SpeechFinder:
             self._network.process_array(self._skipped.popleft())
         probability = float(self._network.process_array(frame))
         self._awake = _STAYS_AWAKE if probability > ENDS_AT else self._awake - 1
+        self._speechless *= probability <= ENDS_AT
         return probability
 
 
