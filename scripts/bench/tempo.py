@@ -37,18 +37,20 @@ ROWS = {
 
 
 @contextlib.contextmanager
-def evening(corpus: Corpus, flags: Sequence[object], seed: int = 0) -> Iterator[Party]:
+def evening(
+    corpus: Corpus, flags: Sequence[object], guests: Guests | None = None
+) -> Iterator[Party]:
     """A real host with its own saves, and guests with real voices."""
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         write_deck(corpus, folder / "deck.toml")
         voice = stack.enter_context(contextlib.closing(Voice("auto", downloads.voice_path)))
-        mouths = real_throats(corpus, seed, throats(voice, "en", Random(seed)))
+        mouths = real_throats(corpus, 0, throats(voice, "en", Random(0)))
         card = stack.enter_context(VirtualCard())
         own = dict.fromkeys(["XDG_STATE_HOME", "XDG_CONFIG_HOME"], str(folder))
-        flags = [*TEAMS, "--deck", folder / "deck.toml", "--seed", seed, *flags]
+        flags = [*TEAMS, "--deck", folder / "deck.toml", "--seed", 0, *flags]
         host = stack.enter_context(Host(*flags, env=card.environment() | own))
-        guests = Guests("en", Random(seed))
+        guests = guests or Guests("en", Random(0))
         guests.plays_again = True
         yield Party(host, card, guests, mouths)
 

@@ -44,6 +44,7 @@ def demo(
     from voicehost.host.settings import Options, Settings
     from voicehost.samples import HEARING_RATE
     from voicehost.stage.events import log_to
+    from voicehost.stage.players import Players, throats
     from voicehost.stage.simulation import Simulation
 
     lang = flags.checked_language(lang) if lang else flags.system_language()
@@ -67,6 +68,7 @@ def demo(
         judge = Judge(load_engine(engine, model, lang, show_progress()))
         speaker = stack.enter_context(contextlib.closing(open_voice(voice, lang, show_progress())))
         card = SimulatedCard(keep=out is not None)
-        Simulation(conversation, judge, speaker, card, rng, listeners).run()
+        players, voices = Players(lang, rng), throats(speaker, lang, rng)
+        Simulation(conversation, judge, speaker, card, players, voices, listeners).run()
         if file:
             file.write(card.recording())

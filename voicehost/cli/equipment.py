@@ -4,6 +4,7 @@ import contextlib
 import sys
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -111,14 +112,16 @@ def set_up(stack: contextlib.ExitStack, wanted: Wanted, options: Options) -> Equ
         say_once("no_sound_device", lang)
         return None
     stack.callback(card.close)
-    progress = _spoken_progress(stack, card, lang)
-    first = _first_judge(wanted, lang, progress)
-    voice = open_voice(wanted.voice, lang, progress)
-    stack.callback(voice.close)
+    with ThreadPoolExecutor(1) as meanwhile:
+        opening = meanwhile.submit(card.calibrate, tone("opening"))
+        progress = _spoken_progress(stack, card, lang, opening)
+        first = _first_judge(wanted, lang, progress)
+        voice = open_voice(wanted.voice, lang, progress)
+        stack.callback(voice.close)
+        opening.result()
     voice.prepare(Wording(lang).fixed_sentences(URGENT_LINES), lang)
     ears = Ears(first, voice.hold)
     stack.callback(ears.close)
-    card.calibrate(tone("opening"))
     return Equipment(card, voice, ears)
 
 
@@ -138,7 +141,7 @@ def _first_judge(
 
 
 def _spoken_progress(
-    stack: contextlib.ExitStack, card: SoundCard, lang: str
+    stack: contextlib.ExitStack, card: SoundCard, lang: str, opening: Future[None]
 ) -> downloads.OnProgress:
     """Prints a download's progress, and speaks it with the voice that needs no download."""
     show, wording, voice = show_progress(), Wording(lang), Voice("system")
@@ -154,6 +157,7 @@ def _spoken_progress(
         told.add((progress.name, percent))
         key = "download_progress" if percent else "download_start"
         line = wording.line(key, percent=percent, megabytes=progress.total_megabytes)
+        opening.result()
         with contextlib.suppress(Failure):
             card.play(voice.render(line, lang))
 

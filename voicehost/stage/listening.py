@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -80,13 +81,21 @@ def shout(
 ) -> Iterator[Heard | None]:
     """Ends when the window closes, having handed the verdict-to-be to `judge_it`."""
     window = ShoutWindow(room.tape, opens_s, question, room.card.cancels_echo)
-    while room.fault or (take := window.closed()) is None:
+    judged: Take | None = None
+    while True:
+        # The judge starts as soon as the voices stop, and again if one more comes.
+        take = None if room.fault else window.so_far()
+        if take and take != judged:
+            heard = room.tape.between(take.start_s, take.end_s, each=True)
+            samples, judged = _own_microphones(heard, listen), take
+            verdict = room.submit(partial(_verdict, samples, question, take))
+        if window.closed:
+            break
         yield None
-    samples = _own_microphones(room.tape.between(take.start_s, take.end_s, each=True), listen)
     if listen.slot == 0:
         room.answers.clear()
     room.answers[listen.slot] = Answer(question, samples)
-    judge_it(room.submit(lambda judge: _verdict(judge, samples, question, take)))
+    judge_it(verdict)
 
 
 def _own_microphones(samples: Samples, listen: Listen) -> Samples:
@@ -99,7 +108,7 @@ def _own_microphones(samples: Samples, listen: Listen) -> Samples:
     return samples if samples.shape[1] == len(listen.players) else samples.mean(axis=1)
 
 
-def _verdict(judge: Judge, samples: Samples, question: Question, take: Take) -> Judgement:
+def _verdict(samples: Samples, question: Question, take: Take, judge: Judge) -> Judgement:
     if not take.voiced or len(samples) < HEARING_RATE // 10:
         return Judgement("silent", 0.0)
     judgement = judge.shout(samples, question)

@@ -28,7 +28,7 @@ from voicehost.stage.speaking import Speaking
 from voicehost.verdicts import Judgement
 
 # A lightning verdict that comes this fast keeps the next theme from being given away for nothing.
-VERDICT_GRACE_S = 0.3
+VERDICT_GRACE_S = 0.15
 
 
 class Live:

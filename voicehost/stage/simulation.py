@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from queue import SimpleQueue
-from random import Random
 from typing import Any
 
 from voicehost.audio.simulated import SimulatedCard
@@ -11,11 +10,12 @@ from voicehost.errors import Failure
 from voicehost.hearing.judge import Judge
 from voicehost.host.conversation import Conversation
 from voicehost.host.messages import typed
+from voicehost.samples import Samples
 from voicehost.stage.backstage import Backstage, print_line
 from voicehost.stage.ears import Ears
 from voicehost.stage.events import Listener
 from voicehost.stage.live import Live
-from voicehost.stage.players import Players, throats
+from voicehost.stage.players import Lines, Players
 from voicehost.stage.room import Room
 from voicehost.stage.typed import Inbox
 from voicehost.voice import Voice
@@ -33,7 +33,8 @@ class Simulation:
     judge: Judge
     voice: Voice
     card: SimulatedCard
-    rng: Random
+    players: Players
+    throats: Callable[[Lines], Samples]
     listeners: Sequence[Listener] = ()
     write: Callable[[str], None] = print_line
     # Commands spoken, and those that had to be typed in the end.
@@ -46,9 +47,6 @@ class Simulation:
 
     def run(self) -> list[str]:
         """Plays to the end; returns the winners."""
-        lang = self.conversation.lang
-        self._players = Players(lang, self.rng)
-        self._throats = throats(self.voice, lang, self.rng)
         backstage = Backstage(
             self.card.now_s, None, [*self.listeners, self._follow], [], self.write
         )
@@ -57,10 +55,10 @@ class Simulation:
         room.on_tick.append(self._speak_if_due)
         self.card.calibrate(tone("opening"))
         Live(room).play(self.conversation.start())
-        return self._players.winners or []
+        return self.players.winners or []
 
     def _follow(self, event: dict[str, Any]) -> None:
-        self._players.follow(event)
+        self.players.follow(event)
         if event["event"] == "say":
             self._due_s = None
         elif event["event"] in ("theme", "verdict", "score"):
@@ -74,7 +72,7 @@ class Simulation:
     def _speak_if_due(self) -> None:
         if self._due_s is None or self.card.now_s() < self._due_s:
             return
-        lines = self._players.reply(self._attempt)
+        lines = self.players.reply(self._attempt)
         self._attempt += 1
         if self._attempt > 2 * TRIES:
             raise Failure(f"the game stalled at {self._asked}: run voicehost doctor")
@@ -87,5 +85,5 @@ class Simulation:
             self._inbox.put(typed(", ".join(text for _, text in lines)))
             self._due_s = self.card.now_s() + RETRY_S
         else:
-            end_s = self.card.speak(self._throats(lines)).end_s
+            end_s = self.card.speak(self.throats(lines)).end_s
             self._due_s = None if self._asked[0] == "chorus" else end_s + RETRY_S

@@ -1,5 +1,6 @@
 """The last minute of the microphone, and when in it a player was speaking."""
 
+import math
 from collections import deque
 from dataclasses import dataclass
 
@@ -14,6 +15,12 @@ KEPT_S = 60.0
 PAUSE_S = 0.26
 # The host's sound rings on in the room. Meanwhile only what stands above that tail is a player.
 RING_S, RING_STARTS_DB, RING_FALLS_DB_PER_S = 0.5, -5.0, 80.0
+# Talk further off is speech too. A player peaks well above the room's usual level of the last
+# three seconds, and goes on while somewhat above that level, or while near their own peak.
+PEAKS_ABOVE_DB, LASTS_ABOVE_DB, NEAR_PEAK_DB = 8.0, 4.0, 12.0
+ROOM_FRAMES, PEAK_FRAMES, ONSET_FRAMES = 94, 16, 4
+# A murmur is even. What stands further above the room's lulls is the table's own talk.
+MURMUR_DB = 8.0
 
 
 @dataclass
@@ -39,6 +46,7 @@ class Tape:
         self._pending: Samples = np.zeros(0, np.float32)
         self._speaking = False
         self._host_level = 0.0
+        self._levels_db: deque[float] = deque([-100.0], maxlen=ROOM_FRAMES)
 
     def host_sounds(self, span: Span, speech: bool) -> None:
         self._host.append(_HostSound(span.start_s, span.end_s, speech))
@@ -61,12 +69,21 @@ class Tape:
             start_s = self.now_s - len(self._pending) / HEARING_RATE
             frame, self._pending = self._pending[:FRAME], self._pending[FRAME:]
             self._speaking = self._is_player(frame, start_s, block.without_echo is not None)
-            if not self._speaking:
+            goes_on = bool(self.voices) and start_s - self.voices[-1].end_s < PAUSE_S
+            if not (self._speaking and self._stands_out(goes_on)):
                 continue
-            if self.voices and start_s - self.voices[-1].end_s < PAUSE_S:
+            if goes_on:
                 self.voices[-1].end_s = start_s + FRAME_S
             else:
                 self.voices.append(Voiced(start_s, start_s + FRAME_S))
+
+    def _stands_out(self, goes_on: bool) -> bool:
+        levels = list(self._levels_db)
+        peak_db = max(levels[-(PEAK_FRAMES if goes_on else ONSET_FRAMES) :])
+        ranked = sorted(levels)
+        room_db = min(ranked[len(ranked) // 2], ranked[len(ranked) // 8] + MURMUR_DB)
+        lasts = levels[-1] > min(room_db + LASTS_ABOVE_DB, peak_db - NEAR_PEAK_DB)
+        return peak_db > room_db + PEAKS_ABOVE_DB and (lasts or not goes_on)
 
     def _is_player(self, frame: Samples, start_s: float, echo_removed: bool) -> bool:
         level = float(frame.std())
@@ -77,6 +94,7 @@ class Tape:
             return False
         if echo_removed:
             self._host_level = 0.0
+        self._levels_db.append(20 * math.log10(level + 1e-5))
         (probability,) = self._finder.push(frame)
         tail_db = RING_STARTS_DB - RING_FALLS_DB_PER_S * max(since_host_s, 0)
         if since_host_s < RING_S and level < self._host_level * 10 ** (tail_db / 20):

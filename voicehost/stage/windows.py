@@ -11,7 +11,7 @@ TIME_TO_START_S = 2.5
 OPEN_FOR_S = 1.0
 LONGEST_SHOUT_S = 4.0
 # With no time limit, this much silence ends a lightning answer.
-UNTIMED_SILENCE_S = 3.0
+UNTIMED_SILENCE_S, LONGEST_UNTIMED_S = 3.0, 30.0
 # Players who count by themselves leave this much between their words.
 COUNTING_PAUSE_S = 1.2
 # A voice that ends this soon after the host's "3" was counting along.
@@ -25,7 +25,7 @@ NOTICED_AFTER_S = 0.1
 
 @dataclass(frozen=True)
 class Take:
-    """A closed window. No `voiced` means that nobody answered."""
+    """The part of the tape to judge. No `voiced` means that nobody answered."""
 
     start_s: float
     end_s: float
@@ -40,31 +40,33 @@ class ShoutWindow:
         self._lightning = question.lightning
         self._stretch = question.stretch if question.lightning else 1.0
         self._counting_checked_s, self._counting = 0.0, False
+        self.closed = False
 
-    def closed(self) -> Take | None:
+    def so_far(self) -> Take | None:
+        """What the take will be if nobody speaks again; None while that cannot be told."""
         tape, opens_s, stretch = self._tape, self._opens_s, self._stretch
         edge_s = opens_s - OVER_THE_THEME_S if self._lightning else opens_s + COUNTING_ALONG_S
         voices = tape.voices_after(edge_s)
         if not voices:
             if tape.now_s < opens_s + TIME_TO_START_S * stretch:
                 return None
+            self.closed = True
             # Shouting on "3" is not silence: the answers are out, so there is no recount.
             on_three = self._echo_removed and bool(tape.voices_after(opens_s - 0.2))
             return Take(opens_s - LEAD_S * 2 * on_three, tape.now_s, on_three, on_three)
         first_s, silence_s = max(voices[0].start_s, opens_s), tape.now_s - voices[-1].end_s
-        open_s = tape.now_s - first_s
-        if math.isinf(stretch):
-            over, limit_s = silence_s >= UNTIMED_SILENCE_S, 30.0
-        else:
-            over = open_s >= OPEN_FOR_S * stretch and silence_s >= PAUSE_S
-            limit_s = LONGEST_SHOUT_S + OPEN_FOR_S * stretch
-        if not over and open_s < limit_s:
-            return None
+        open_s, untimed = tape.now_s - first_s, math.isinf(stretch)
         start_s, early = self._start(voices[0])
-        if over and silence_s < COUNTING_PAUSE_S and self._is_counting(start_s, voices[-1]):
+        spoiled = early and not self._echo_removed
+        if open_s >= (LONGEST_UNTIMED_S if untimed else LONGEST_SHOUT_S + OPEN_FOR_S * stretch):
+            self.closed = True
+            return Take(start_s, tape.now_s, spoiled=spoiled or self._lightning)
+        if silence_s < PAUSE_S:
             return None
-        endless = not over and self._lightning
-        return Take(start_s, tape.now_s, spoiled=endless or (early and not self._echo_removed))
+        if silence_s < COUNTING_PAUSE_S and self._is_counting(start_s, voices[-1]):
+            return None
+        self.closed = silence_s >= UNTIMED_SILENCE_S if untimed else open_s >= OPEN_FOR_S * stretch
+        return Take(start_s, voices[-1].end_s + PAUSE_S, spoiled=spoiled)
 
     def _start(self, first: Voiced) -> tuple[float, bool]:
         """Where the recording starts, and whether that is before the host fell silent."""
