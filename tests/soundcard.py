@@ -8,11 +8,14 @@ The microphone hears the sink `room`. The host's speaker plays into it, directly
 or an echo, by way of this process. The input device "second" hears only the sink `second`.
 """
 
+import fcntl
 import os
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
+import termios
 import threading
 import time
 from pathlib import Path
@@ -37,15 +40,29 @@ def room_response(reverberation_s=0.3, seed=0):
     return (tail / np.linalg.norm(tail)).astype(np.float32)
 
 
+def _unread_bytes(pipe):
+    return int.from_bytes(fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)), sys.byteorder)
+
+
 class VirtualCard:
     """`speaker_delay_s` is added to the host's sound and `room` (a response at HEARING_RATE)
     colours it; carrying it adds about 80 ms more. With `headphones` it never reaches the room.
+    `players` is handed each 20 ms that the host plays, and returns the room's other sounds then.
     """
 
-    def __init__(self, speaker_delay_s=0.0, room=None, headphones=False, rate=48_000, channels=2):
+    def __init__(
+        self,
+        speaker_delay_s=0.0,
+        room=None,
+        headphones=False,
+        rate=48_000,
+        channels=2,
+        players=None,
+    ):
         self.rate, self.channels = rate, channels
         self._speaker_delay_s, self._room = speaker_delay_s, room
-        self._carried = bool(speaker_delay_s) or room is not None
+        self._players = players
+        self._carried = bool(speaker_delay_s or players) or room is not None
         self._speaker_feeds = "wire" if self._carried or headphones else "room"
         self._folder = Path(tempfile.mkdtemp(prefix="pulse"))  # short: it holds a socket
         self._server = None
@@ -213,10 +230,14 @@ class VirtualCard:
         try:
             with recorder.stdout, player.stdin:
                 while len(chunk := recorder.stdout.read(1280)) == 1280:
-                    sound = fftconvolve(np.frombuffer(chunk, np.float32), response)
+                    host = np.frombuffer(chunk, np.float32)
+                    sound = fftconvolve(host, response)
                     sound[: len(ringing)] += ringing
                     ringing = sound[320:]
-                    player.stdin.write(sound[:320].astype(np.float32).tobytes())
-                    player.stdin.flush()
+                    heard = sound[:320] + (self._players(host) if self._players else 0)
+                    # After a stall, the backlog would stay in the delay for ever.
+                    if _unread_bytes(player.stdin) < 4 * len(chunk):
+                        player.stdin.write(heard.astype(np.float32).tobytes())
+                        player.stdin.flush()
         except BrokenPipeError:
             pass  # the card was stopped

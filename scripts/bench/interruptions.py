@@ -1,142 +1,169 @@
-"""Words spoken over the host, and whether its own voice gets past the echo canceller.
+"""Players cut the host short, through its own echo: is it obeyed, how soon, and never by itself?
 
-Scenes are mixed offline, and go through the real canceller, speech finder and recogniser. A word
-counts as heard when the canceller was on, speech was found there, and the recogniser's first
-reading was that word. The same words in a silent room give the ceiling.
+`voicehost play` runs in real time on the virtual sound card, once for each delay and room. A word
+is said at a random moment of a long line, 6 dB under to 3 dB over the echo. "Stop" is said by
+people, and the other words by Piper's voices. Times run from the end of the word to the end of
+the host's sound in the room, the speaker's delay included.
 """
 
 import argparse
-from collections import Counter
+from collections import defaultdict
+from contextlib import closing
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 import soxr
-from pywebrtc_audio import EchoCanceller
 
-from bench.corpus import Corpus
-from bench.scenes import Mixer, gain, loudness, through
+from bench.corpus import Corpus, all_clips, split_of
+from bench.scenes import gain, loudness, through
+from bench.tables import STEP_S, Table
 from voicehost.audio.card import BLOCK
-from voicehost.audio.echo import Echo
-from voicehost.downloads import voice_path
 from voicehost.hearing.engines import load_engine
-from voicehost.hearing.matching import same_answer
-from voicehost.hearing.speech import find_speech
+from voicehost.hearing.judge import Judge
+from voicehost.host.commands import phrasebook
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE
 from voicehost.voice import Voice
+from voicehost.voice.shaping import LOUDNESS, paced
 
-LINES = (
-    "Welcome to Mouton Mouton, the game where you win by thinking like the flock.",
-    "I read a theme, I count to three, and the whole team shouts one word.",
-    "When you are ready, say ready. If you need more time, say wait.",
-    "Say repeat to hear the theme again, or stop to cut me short.",
-    "Ana and Ben, your theme is something you find in a kitchen.",
-    "That is a match, for two points. Bank them, or one more?",
-    "No luck. I heard apple, and I heard pear.",
-    "Cleo and Dan have seven points, and the star is on the moon.",
-    "Lightning! Four themes in a row, and no time to think.",
-    "Wait for the tone, then shout your answer right away.",
-    "The other team may play its joker now. Are you ready?",
-    "Yes or no, does that count as the same answer?",
-)
-SETTLING_LINES = 1
-ECHO_LOUDNESS = 0.05
-SPEAKERS = ("clean", "distorting", "drifting")
+DELAYS_S = (0.02, 0.1, 0.2, 0.3)
+LIMIT_S = 0.4
+INTENTS = {"stop": "wait", "wait": "wait", "ready": "ready", "repeat": "repeat"}
+TOPICS = ("joker", "lightning", "articulation", "replay", "banking", "matching", "chatter", "undo")
+LONG_LINES = [f"explain {topic}" for topic in TOPICS]
+# These have the host say "ready", "repeat", "wait" and "pause" itself.
+ALL_LINES = [*LONG_LINES, "help", "explain the rules", "wait", "repeat", "settings", "score"]
+# A host that is still sounding when it obeys has this much left in its buffers.
+BUFFERED_S = 0.15
 
 
-def through_speaker(sound, speaker):
-    if speaker == "distorting":
-        return np.tanh(2.5 * sound) / 2.5
-    if speaker == "drifting":  # its clock is 50 parts in a million off the microphone's
-        return soxr.resample(sound, HEARING_RATE, HEARING_RATE * (1 + 50e-6))[: len(sound)]
-    return sound
+def start(table):
+    yield from table.until("listen")
+    table.typed.append("you pick")
+    yield from table.until("listen")
 
 
-def scene(mixer, lines, speaker):
-    """The host's lines with pauses, what comes back, the noise, the room and each line's span."""
-    rng, parts, spans = mixer.rng, [np.zeros(HEARING_RATE, np.float32)], []
-    for index in rng.permutation(len(lines)):
-        start = sum(map(len, parts))
-        spans.append((start, start + len(lines[index])))
-        parts += [lines[index], np.zeros(int(rng.uniform(1, 2) * HEARING_RATE), np.float32)]
-    played = np.concatenate(parts)
-    played = played[: len(played) // BLOCK * BLOCK]
-    room = mixer.corpus.room(rng)
-    delay = int(rng.uniform(0.02, 0.3) * HEARING_RATE)
-    echo = through(room, np.pad(through_speaker(played, speaker), (delay, 0))[: len(played)])
-    noise = rng.normal(0, ECHO_LOUDNESS * gain(-rng.uniform(25, 45)), len(played))
-    return played, echo * ECHO_LOUDNESS / loudness(echo), noise, room, spans
+def ends_of(word):
+    """Where the word is within 25 dB of its peak, in seconds."""
+    levels = word[: len(word) // BLOCK * BLOCK].reshape(-1, BLOCK).std(axis=1)
+    loud = np.flatnonzero(levels > levels.max() * gain(-25))
+    return loud[0] * STEP_S, (loud[-1] + 1) * STEP_S
 
 
-def ours(heard, played):
-    """What the game would be given, and for each block whether the canceller was on."""
-    echo = Echo()
-    echo.played.add(0, played)
-    blocks = [echo.hear(at, heard[at : at + BLOCK]) for at in range(0, len(heard), BLOCK)]
-    silence = np.zeros(BLOCK, np.float32)
-    sound = np.concatenate([silence if block is None else block for block in blocks])
-    return sound, np.array([block is not None for block in blocks])
+def interrupt(table, text, word):
+    """Returns the host's event, and when the host fell silent after the word's start and end."""
+    level = LOUDNESS * gain(table.rng.uniform(-6, 3)) / loudness(word)
+    in_room = through(table.room, np.pad(word, (0, HEARING_RATE // 2))) * level
+    table.typed.append(LONG_LINES[table.rng.integers(len(LONG_LINES))])
+    yield from table.until("say")
+    yield from table.wait(table.delay_s + table.rng.uniform(0.5, 3))
+    word_s = table.now_s + np.array(ends_of(word))
+    table.say(in_room)
+    event = yield from table.until("interrupted", 3)
+    if not (event and event["obeyed"]):
+        return event, None
+    steps = round(event["at_s"] / STEP_S)
+    last = max(step for step in range(steps - 200, steps) if table.host_sounding[step])
+    silent_s = (last + 1) * STEP_S + table.delay_s + BUFFERED_S * (last == steps - 1)
+    understood = text in INTENTS and phrasebook("en").parse(event["heard"], [INTENTS[text]])
+    return event, silent_s - word_s if understood else None
 
 
-def aec3_alone(heard, played):
-    return EchoCanceller().process(heard, played), np.ones(len(heard) // BLOCK, bool)
+def back_to_ready(table):
+    for command in ("pause", "resume"):
+        table.typed.append(command)
+        yield from table.until("say")
+    yield from table.wait(1.5)
 
 
-def count_heard(engine, sound, said, words):
-    spans = find_speech(sound)
-    heard = 0
-    for start, word in said:
-        at_s = start / HEARING_RATE
-        if any(first < at_s + 0.6 and last > at_s + 0.1 for first, last in spans):
-            readings = engine.transcribe(sound[start - 4800 : start + 17600], "en", words)
-            heard += any(same_answer(best.text, word, "en", True) for best in readings[:1])
-    return heard
+def interruptions(table, words, results):
+    yield from start(table)
+    for text, word in words:
+        results.append((text, *(yield from interrupt(table, text, word))))
+        yield from back_to_ready(table)
 
 
-def run_scene(engine, mixer, lines, speaker, totals):
-    clips = {w: c for w, c in mixer.corpus.by_word("en").items() if len(c) >= 8}
-    played, echo, noise, room, spans = scene(mixer, lines, speaker)
-    spans = spans[SETTLING_LINES:]
-    players, said = np.zeros_like(played), []
-    for first, last in spans:
-        word = mixer.pick(sorted(clips))
-        voice = through(room, mixer.pick(clips[word]).samples)
-        start = int(mixer.rng.uniform(first + 0.4 * HEARING_RATE, last - 0.6 * HEARING_RATE))
-        level = ECHO_LOUDNESS * gain(mixer.rng.uniform(-6, 3)) / loudness(voice)
-        players[start : start + len(voice)] += voice * level
-        said.append((start, word))
-    totals["words"] += len(said)
-    totals["seconds"] += sum(last - first for first, last in spans) / HEARING_RATE
-    totals["ceiling"] += count_heard(engine, (players + noise).astype(np.float32), said, [*clips])
-    for name, cancel in (("ours", ours), ("aec3", aec3_alone)):
-        sound, _ = cancel((echo + noise + players).astype(np.float32), played)
-        totals[name] += count_heard(engine, sound, said, [*clips])
-        sound, on = cancel((echo + noise).astype(np.float32), played)
-        totals[f"{name} leaks"] += len(find_speech(sound[spans[0][0] :]))
-        totals[f"{name} on"] += sum(on[a // BLOCK : b // BLOCK].sum() for a, b in spans)
+def monologue(table, minutes):
+    yield from start(table)
+    for command in cycle(ALL_LINES):
+        if sum(table.host_sounding) * STEP_S > 60 * minutes:
+            return
+        table.typed.append(command)
+        yield from table.until("listen")
+
+
+def synthetic(voices, text, rng):
+    speech = paced(
+        voices[rng.integers(len(voices))].render(f"{text}.", "en"), rng.uniform(0.9, 1.2)
+    )
+    return soxr.resample(speech, SPEAKING_RATE * rng.uniform(0.92, 1.08), HEARING_RATE)
+
+
+def words_to_say(options, rng):
+    """For each delay, as many real takes of "stop" as of the three other words together."""
+    clips = [clip for clip in all_clips(options.folder) if clip.word == "stop"]
+    clips = [clip for clip in clips if split_of(clip.speaker, 0.3) == options.split]
+    stops = cycle(rng.permutation(len(clips)))
+    voices = [Voice("piper", lambda _, path=path: path) for path in options.voice]
+    others = cycle(("wait", "ready", "repeat"))
+    rounds = []
+    for _ in DELAYS_S:
+        words = []
+        for _ in range(options.words):
+            words.append(("stop", clips[next(stops)].samples))
+            if voices:
+                words.append((text := next(others), synthetic(voices, text, rng)))
+        rounds.append(words)
+    for voice in voices:
+        voice.close()
+    return rounds
+
+
+def print_rows(groups):
+    print("| | words | obeyed | within 400 ms | median | median from the word's start |")
+    print("|---" * 6 + "|")
+    for name, results in groups.items():
+        times = np.array([times for times in results if times is not None]).reshape(-1, 2)
+        shares = len(times) / len(results), np.sum(times[:, 1] <= LIMIT_S) / len(results)
+        medians = 1000 * np.median(times, axis=0)
+        print(f"| {name} | {len(results)} | {shares[0]:.0%} | {shares[1]:.0%} ", end="")
+        print(f"| {medians[1]:.0f} ms | {medians[0]:.0f} ms |")
 
 
 def main(argv: list[str]) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--split", choices=("tune", "test"), default="test")
-    parser.add_argument("--scenes", type=int, default=6, help="for each kind of speaker")
+    parser.add_argument("--words", type=int, default=15, help='takes of "stop" for each delay')
+    parser.add_argument("--voice", type=Path, action="append", default=[], help="a Piper .onnx")
+    parser.add_argument("--alone", type=float, metavar="MINUTES", help="only let the host talk")
+    parser.add_argument("--simulated", action="store_true", help="with no card, and no clock")
     options = parser.parse_args(argv)
-    engine = load_engine("whisper", None, "en")
-    voice = Voice("piper", voice_path)
-    lines = [soxr.resample(voice.render(line, "en"), SPEAKING_RATE, HEARING_RATE) for line in LINES]
-    voice.close()
-    mixer = Mixer(Corpus(options.folder, options.split), np.random.default_rng(0))
-
-    print("| speaker | words | heard in silence | heard over the host | with AEC3 alone", end=" ")
-    print("| host's speech | canceller on | leaks | with AEC3 alone |")
-    print("|---" * 9 + "|")
-    for speaker in SPEAKERS:
-        totals = Counter()
-        for _ in range(options.scenes):
-            run_scene(engine, mixer, lines, speaker, totals)
-        shares = [f"{totals[key] / totals['words']:.0%}" for key in ("ceiling", "ours", "aec3")]
-        on = totals["ours on"] * BLOCK / HEARING_RATE / totals["seconds"]
-        leaks = [totals["ours leaks"], totals["aec3 leaks"]]
-        minutes = f"{totals['seconds'] / 60:.1f} min"
-        row = [speaker, totals["words"], *shares, minutes, f"{on:.0%}", *leaks]
-        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+    rng, corpus = np.random.default_rng(0), Corpus(options.folder, options.split)
+    judge = Judge(load_engine("whisper")) if options.simulated else None
+    by_delay, by_word = {}, defaultdict(list)
+    for seed, (delay_s, words) in enumerate(zip(DELAYS_S, words_to_say(options, rng), strict=True)):
+        room = corpus.room(rng)
+        room = room[max(np.abs(room).argmax() - 16, 0) :][:HEARING_RATE]
+        noise = LOUDNESS * gain(-rng.uniform(25, 45))
+        table, results = Table(delay_s, room / np.linalg.norm(room), noise, seed), []
+        script = interruptions(table, words, results)
+        if options.alone:
+            script = monologue(table, options.alone / len(DELAYS_S))
+        with closing(script):
+            table.simulate(script, judge) if judge else table.play_for_real(script)
+        if options.alone:
+            obeyed = [event["obeyed"] for event in table.events if event["event"] == "interrupted"]
+            minutes = sum(table.host_sounding) * STEP_S / 60
+            print(f"{delay_s * 1000:.0f} ms: {minutes:.1f} min of the host's sound,", end=" ")
+            print(f"{sum(obeyed)} self-triggers, {obeyed.count(False)} needless pauses", flush=True)
+        for text, event, times in results:
+            by_delay.setdefault(f"{delay_s * 1000:.0f} ms", []).append(times)
+            by_word[f'"{text}"'].append(times)
+            if times is None or times[1] > LIMIT_S:
+                outcome = "missed" if times is None else f"{times[1] * 1000:.0f} ms"
+                print(
+                    f"{delay_s * 1000:.0f} ms, {text}: {outcome}, heard", event and event["heard"]
+                )
+    if by_word:
+        print_rows({**by_delay, **by_word, "all": [t for each in by_word.values() for t in each]})

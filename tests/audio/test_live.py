@@ -75,3 +75,14 @@ def test_a_wrong_name_and_a_missing_card_are_clear_errors(virtual, opened):
     hardware.stop()
     with pytest.raises(NoSoundDevice, match="no speaker was found"):
         opened()
+
+
+def test_a_48_khz_stereo_microphone_is_heard_at_its_true_pitch_and_level(virtual, opened):
+    hardware = virtual(rate=48_000, channels=2)
+    card = opened()
+    read_until(card, card.now_s)
+    hardware.play(whistle(700), wait=True)
+    sound = np.concatenate([block.samples for block in read_to(card, card.now_s() + 0.3)])
+    pitch = np.abs(np.fft.rfft(sound)).argmax() * HEARING_RATE / len(sound)
+    assert pitch == pytest.approx(700, abs=10)
+    assert np.abs(sound).max() == pytest.approx(0.3, rel=0.2)

@@ -1,7 +1,7 @@
-"""Echo cancelling in two stages: subtract the echo, then pass on the rest only if it is a player.
+"""Echo cancelling in two stages: subtract the echo, then tell whether the rest holds a player.
 
-Even a faint remainder of the host is still intelligible, so it is cut out whole. Suppressing it
-frequency by frequency instead, as telephones do, takes much of the player's word along with it.
+Even a faint remainder of the host is still intelligible, so it must never count as a voice. It is
+only marked: suppressing it, as telephones do, takes the soft start of the player's word with it.
 """
 
 from typing import NamedTuple

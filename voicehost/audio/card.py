@@ -22,6 +22,8 @@ class Block:
     without_echo: Samples | None = None
     # With a microphone each: shape (frames, microphones); `samples` is then their mix.
     per_microphone: Samples | None = None
+    # Nothing in `without_echo` stands above what may be left of the host: it is no player's word.
+    only_echo: bool = False
 
 
 @dataclass(frozen=True, slots=True)

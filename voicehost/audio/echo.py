@@ -41,6 +41,7 @@ class Echo:
         self.delay = round(DEFAULT_DELAY_S * HEARING_RATE)
         self.found = False
         self.cancels = False
+        self.only_echo = False  # in the last block that `hear` returned
         self._recent: deque[Samples] = deque(maxlen=_WINDOW_BLOCKS)
         self._quiet_powers: deque[float] = deque([0.0], maxlen=250)
         self._noise = 0.0
@@ -76,6 +77,7 @@ class Echo:
     def hear(self, start: int, samples: Samples) -> Samples | None:
         """Take the next block; returns it without the echo where that is proven."""
         self._recent.append(samples)
+        self.only_echo = False
         end = start + BLOCK
         if self.may_ring(start):
             samples = self._cancel(start, samples)
@@ -105,7 +107,8 @@ class Echo:
         self._misfits = self._misfits + 1 if result.misfit else 0
         if self._misfits >= 4 and self.cancels:
             self.start_over()
-        return result.rest if result.has_player else np.zeros_like(heard)
+        self.only_echo = self.cancels and not result.has_player
+        return result.rest
 
     def _grade(self, passed: bool, enough: int) -> None:
         self._passes.append(passed)

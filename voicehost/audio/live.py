@@ -140,7 +140,7 @@ class LiveCard:
         without_echo = self._echo.hear(start, samples)
         self._health.hear(samples, self._echo.found, self._echo.is_due(start))
         apart = channels if self._microphone_each else None
-        return Block(start / HEARING_RATE, samples, without_echo, apart)
+        return Block(start / HEARING_RATE, samples, without_echo, apart, self._echo.only_echo)
 
     def fault(self) -> Fault | None:
         with self._lock:

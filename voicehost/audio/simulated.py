@@ -32,7 +32,8 @@ class SimulatedCard:
         self._background = background
         self._kept: list[Samples] | None = [] if keep else None
         self._echo = Echo() if cancel_echo else None
-        self._host = Track()
+        self._queued = Track()  # the host's sound as it is played
+        self._host = Track()  # and as it is heard
         self._players = Track()
         self._now = 0
         self._quiet_at = 0
@@ -54,6 +55,7 @@ class SimulatedCard:
         sound = soxr.resample(samples.astype(np.float32), SPEAKING_RATE, HEARING_RATE)
         start = max(self._quiet_at, self._now)
         self._quiet_at = start + len(sound)
+        self._queued.add(start, sound)
         self._host.add(start + self._delay, self._in_room(sound))
         if self._echo:
             self._echo.played.add(start, sound)
@@ -61,8 +63,12 @@ class SimulatedCard:
 
     def hush(self) -> float:
         if self._quiet_at > self._now + _FADE:
-            self._quiet_at = self._now + _FADE
-            self._host.fade_out(self._now + self._delay, self._quiet_at + self._delay)
+            # Take back only what is not played after all: the rest rings on in the room.
+            end, self._quiet_at = self._quiet_at, self._now + _FADE
+            planned = self._queued.between(self._now, end)
+            self._queued.fade_out(self._now, self._quiet_at)
+            dropped = planned - self._queued.between(self._now, end)
+            self._host.add(self._now + self._delay, -self._in_room(dropped))
             if self._echo:
                 self._echo.played.fade_out(self._now, self._quiet_at)
         return max(self._heard_s(self._quiet_at), self.now_s())
@@ -75,12 +81,13 @@ class SimulatedCard:
             mix += self._background[np.arange(start, end) % len(self._background)]
         samples = np.clip(mix, -1, 1)
         if end % HEARING_RATE == 0:
-            self._host.forget_before(end)
-            self._players.forget_before(end)
+            for track in (self._queued, self._host, self._players):
+                track.forget_before(end)
         if self._kept is not None:
             self._kept.append(samples)
         without_echo = self._echo.hear(start, samples) if self._echo else None
-        return Block(start / HEARING_RATE, samples, without_echo)
+        only_echo = self._echo is not None and self._echo.only_echo
+        return Block(start / HEARING_RATE, samples, without_echo, only_echo=only_echo)
 
     def fault(self) -> Fault | None:
         return None

@@ -56,9 +56,9 @@ class Live:
         room.voice.prepare(lines[1:], conversation.lang, conversation.settings.speed)
         room.glitch = None
         ending = isinstance(awaited, End)
-        speaking = Speaking(
-            room, self._rest, (lambda _: None) if ending else self._deliver, self._take_verdict
-        )
+        deliver = (lambda _: None) if ending else self._deliver
+        keeps_time = not isinstance(awaited, Listen) or awaited.question is not None
+        speaking = Speaking(room, self._rest, deliver, self._take_verdict, keeps_time)
         while self._rest:
             output = self._rest.popleft()
             if isinstance(output, Effect):

@@ -4,16 +4,16 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from voicehost.audio.card import Span
-from voicehost.host.commands import words_of
 from voicehost.host.messages import Count, Heard, Input, Output, Replay, Say, Sound, Tone, typed
-from voicehost.samples import SPEAKING_RATE, Samples
+from voicehost.samples import SPEAKING_RATE
 from voicehost.stage.mouth import over_cue, within
 from voicehost.stage.room import Room
-from voicehost.stage.utterances import HEAD_START_S, Readings, Utterance
+from voicehost.stage.utterances import HEAD_START_S, Readings
+from voicehost.stage.yielding import Yielding
 from voicehost.voice.replay import levelled
 from voicehost.voice.shaping import silence
 from voicehost.voice.text import sentences
@@ -28,7 +28,10 @@ LONGEST_INTERRUPTION_S = 1.6
 
 
 class Speaking:
-    """`deliver` hands an input to the conversation, and raises if that ends this script."""
+    """`deliver` hands an input to the conversation, and raises if that ends this script.
+
+    With `keeps_time`, the host never pauses for a word that it has not yet recognised.
+    """
 
     def __init__(
         self,
@@ -36,10 +39,13 @@ class Speaking:
         rest: deque[Output],
         deliver: Callable[[Input], None],
         meanwhile: Callable[[], None],
+        keeps_time: bool,
     ) -> None:
         self._room, self._rest, self._deliver, self._meanwhile = room, rest, deliver, meanwhile
         self._voices = room.commands(room.now_s, LONGEST_INTERRUPTION_S)
-        self._said: deque[tuple[Span, str]] = deque(maxlen=4)
+        self._keeps_time = keeps_time
+        self._yielding = Yielding(room)
+        self._play = self._yielding.play
         self._vital_until_s = 0.0
         self._counting = False
         self._count_checks: deque[Future[Readings]] = deque()
@@ -64,20 +70,17 @@ class Speaking:
                 if answer and answer.chorus is not None:
                     self._play(silence(PAUSE_S))
                     # A player's own "ready" or "stop" may be in it.
-                    self._said.append((self._play(levelled(answer.chorus, slow)), "*"))
+                    self._play(levelled(answer.chorus, slow), text=None)
         self.spoke = True
 
     def finish(self) -> None:
         """Returns once the microphone has heard the host's last sound."""
-        self._until(self._room.mouth.quiet_at_s)
+        self._until(lambda: self._room.mouth.quiet_at_s)
         self._voices.drop()
-
-    def _play(self, samples: Samples, speech: bool = True) -> Span:
-        return self._room.mouth.play(samples, self._room.conversation.settings, speech)
 
     def _make_way(self, ahead_s: float) -> None:
         room = self._room
-        self._until(room.mouth.quiet_at_s - room.card.delay_s - ahead_s)
+        self._until(lambda: room.mouth.quiet_at_s - room.card.delay_s - ahead_s)
 
     def _say(self, line: Say) -> None:
         room = self._room
@@ -92,8 +95,7 @@ class Speaking:
             if not announced:
                 speech = over_cue(tone(line.cue), speech) if line.cue else speech
                 self._make_way(0.06)
-            span = self._play(speech)
-            self._said.append((span, sentence))
+            self._play(speech, text=sentence)
             if not announced:
                 printed = room.mouth.voiceless or not settings.screen_reader
                 room.backstage.say(line.text, line.view, printed)
@@ -118,21 +120,23 @@ class Speaking:
                 self._play(silence(COUNT_BEAT_S - len(word) / SPEAKING_RATE))
         room.backstage.say(count.text, count.view, not settings.screen_reader)
         for number, start_s in enumerate(starts, 1):
-            self._until(start_s - room.card.delay_s)
+            self._until(partial(float, start_s - room.card.delay_s))
             room.backstage.show(replace(count.view, count=str(number)))
             if number > 1:
                 so_far = room.tape.between(starts[0] - 0.3, room.now_s)
                 self._count_checks.append(room.transcribe(so_far))
 
-    def _until(self, moment_s: float) -> None:
+    def _until(self, moment_s: Callable[[], float]) -> None:
+        """The moment moves when the host pauses and says a sentence again."""
         room = self._room
-        while room.now_s < moment_s:
+        while self._yielding.paused or room.now_s < moment_s():
             room.tick()
             self._meanwhile()
-            self._take_typing()
+            if not self._yielding.paused:
+                self._take_typing()
             if self._counting:
                 self._take_wait()
-            elif room.card.cancels_echo:
+            elif room.card.cancels_echo or self._yielding.paused:
                 self._take_interruption()
 
     def _take_wait(self) -> None:
@@ -156,21 +160,25 @@ class Speaking:
             self._deliver(room.typed.popleft())
 
     def _take_interruption(self) -> None:
-        conversation = self._room.conversation
+        room, yielding, voice = self._room, self._yielding, self._voices.speaking
+        if voice and not self._keeps_time:
+            yielding.pause_for(voice)
         try:
             utterance = self._voices.poll(echo_removed=True, pause_s=2 * HEAD_START_S)
         except Exception:  # the next question will find out, and restart the recogniser
-            return
-        if utterance is None or self._is_own(utterance):
-            return
-        if conversation.interrupts(utterance.heard, self._theme_to_come()):
-            self._deliver(utterance.heard)
-
-    def _is_own(self, utterance: Utterance) -> bool:
-        """What is left of the echo can still spell out the host's words."""
-        voice, heard = utterance.voice, set(words_of(utterance.heard.text))
-        return any(
-            text == "*" or heard <= set(words_of(text))
-            for span, text in self._said
-            if span.start_s < voice.end_s and voice.start_s < span.end_s + 0.3
-        )
+            utterance = None
+        heard = utterance.heard if utterance else Heard(())
+        if utterance and not yielding.may_have_said(heard.text, utterance.voice):
+            theme_is_out = not self._theme_to_come() and room.now_s >= self._vital_until_s
+            # Having stopped to listen, the host takes whatever it would take from the keyboard.
+            if room.conversation.interrupts(heard, self._theme_to_come()) or (
+                yielding.paused and theme_is_out and room.conversation.is_command(heard)
+            ):
+                room.backstage.event("interrupted", heard=heard.text, obeyed=True)
+                self._deliver(heard)
+        if yielding.is_overdue(voice) or (yielding.paused and utterance):
+            room.backstage.event("interrupted", heard=heard.text, obeyed=False)
+            cut_s = room.mouth.quiet_at_s
+            yielding.resume()
+            if self._vital_until_s > cut_s:
+                self._vital_until_s = max(self._vital_until_s, room.mouth.quiet_at_s)

@@ -69,6 +69,7 @@ class Tape:
             start_s = self.now_s - len(self._pending) / HEARING_RATE
             frame, self._pending = self._pending[:FRAME], self._pending[FRAME:]
             self._speaking = self._is_player(frame, start_s, block.without_echo is not None)
+            self._speaking &= not block.only_echo
             goes_on = bool(self.voices) and start_s - self.voices[-1].end_s < PAUSE_S
             if not (self._speaking and self._stands_out(goes_on)):
                 continue

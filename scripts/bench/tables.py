@@ -1,0 +1,142 @@
+"""A game with a scripted table around it: the real program on a virtual card, or a simulation.
+
+A table's script is a generator. Each of its steps is 20 ms of the room's own time.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from collections import deque
+from contextlib import closing, suppress
+from pathlib import Path
+from queue import SimpleQueue
+from random import Random
+
+import numpy as np
+
+from tests.soundcard import VirtualCard
+from voicehost.audio.card import BLOCK
+from voicehost.audio.simulated import SimulatedCard
+from voicehost.audio.track import Track
+from voicehost.cli import flags
+from voicehost.downloads import voice_path
+from voicehost.hearing.matching import same_answer
+from voicehost.host.conversation import Conversation
+from voicehost.host.desk import Desk
+from voicehost.host.messages import typed
+from voicehost.host.settings import Options, Settings
+from voicehost.samples import HEARING_RATE
+from voicehost.stage.backstage import Backstage
+from voicehost.stage.ears import Ears
+from voicehost.stage.live import Live
+from voicehost.stage.room import Room
+from voicehost.voice import Voice
+from voicehost.voice.tones import tone
+
+STEP_S = BLOCK / HEARING_RATE
+TEAMS = "Ana,Ben/Cleo,Dan"
+PATIENCE_S = 120
+
+
+class Table:
+    """`room` is an impulse response that starts at its direct sound and has a norm of 1."""
+
+    def __init__(self, delay_s, room, noise=0.001, seed=0):
+        self.delay_s, self.room, self.seed = delay_s, room, seed
+        self.rng = np.random.default_rng(seed)
+        self.events = []  # each has `at_s`, on this table's clock
+        self.host_sounding = []  # for each step, as the sound leaves for the speaker
+        self.typed = deque()
+        self._noise, self._voices = noise, Track()
+
+    @property
+    def now_s(self):
+        return len(self.host_sounding) * STEP_S
+
+    def say(self, samples):
+        self._voices.add(len(self.host_sounding) * BLOCK, samples)
+
+    def wait(self, seconds):
+        yield from range(round(seconds / STEP_S))
+
+    def until(self, name, seconds=None):
+        """The next event of that name. With `seconds`, None if none comes in that time."""
+        seen = len(self.events)
+        for _ in self.wait(seconds or PATIENCE_S):
+            yield
+            if found := [event for event in self.events[seen:] if event["event"] == name]:
+                return found[0]
+        assert seconds, f"no {name} event came after {self.events[-3:]}"
+        return None
+
+    def _note(self, event):
+        self.events.append({**event, "at_s": self.now_s})
+
+    def _step(self, host):
+        start = len(self.host_sounding) * BLOCK
+        self.host_sounding.append(bool(np.abs(host).max() > 0.001))
+        self._voices.forget_before(start)
+        return self._voices.between(start, start + BLOCK) + self.rng.normal(0, self._noise, BLOCK)
+
+    def play_for_real(self, script):
+        done, failures = threading.Event(), []
+        with tempfile.TemporaryDirectory() as folder, Path(folder, "events").open("w+") as log:
+
+            def players(host):
+                for line in log.readlines():
+                    self._note(json.loads(line))
+                try:
+                    next(script)
+                except StopIteration:
+                    done.set()
+                except Exception as failure:
+                    failures.append(failure)
+                    done.set()
+                while self.typed:
+                    os.write(game.stdin.fileno(), f"{self.typed.popleft()}\n".encode())
+                return self._step(host)
+
+            with VirtualCard(self.delay_s, self.room, players=players) as card:
+                command = [Path(sys.executable).with_name("voicehost"), "--events", log.name]
+                command += f"--lang en --teams {TEAMS} --seed {self.seed} --no-tutorial".split()
+                folders = dict.fromkeys(["XDG_STATE_HOME", "XDG_CONFIG_HOME"], folder)
+                streams = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL}
+                with subprocess.Popen(command, env=card.environment() | folders, **streams) as game:
+                    try:
+                        while not done.wait(1):
+                            assert game.poll() is None, "the game ended by itself"
+                    finally:
+                        game.terminate()
+        if failures:
+            raise failures[0]
+
+    def simulate(self, script, judge):
+        """The same with no clock: sound has no buffers to cross, and recognition takes no time."""
+        table, inbox = self, SimpleQueue()
+
+        class Over(BaseException):
+            pass
+
+        class Card(SimulatedCard):
+            def read(self):
+                if next(script, Over) is Over:
+                    raise Over
+                while table.typed:
+                    inbox.put(typed(table.typed.popleft()))
+                host = self._queued.between(self._now, self._now + BLOCK)
+                self._players.add(self._now, table._step(host))
+                return super().read()
+
+        card = Card(self.delay_s, self.room, cancel_echo=True)
+        options = Options("en", flags.lineup_from(TEAMS, None), tutorial=False)
+        cards = flags.card_source((), kids=False)
+        desk = Desk(options, Settings(), cards, same_answer, [], Random(self.seed))
+        conversation = Conversation(desk)
+        backstage = Backstage(card.now_s, listeners=[self._note], write=lambda _: None)
+        with closing(Voice("piper", voice_path)) as voice, suppress(Over):
+            ears = Ears(lambda _: judge, voice.hold, inline=True)
+            card.calibrate(tone("opening"))
+            Live(Room(conversation, backstage, card, voice, ears, inbox)).play(conversation.start())
