@@ -3,44 +3,34 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Levenshtein
 
 from voicehost import lang as language
 
 Words = tuple[str, ...]
+# From one word to before another.
+Stretch = tuple[int, int]
 
 # Asked as a question, these change nothing: "ready?", "should we bank?".
 DELIBERATE = frozenset(
-    [
-        "yes",
-        "no",
-        "ready",
-        "bank",
-        "risk",
-        "counts",
-        "doesnt_count",
-        "missed",
-        "joker",
-        "undo",
-        "skip",
-        "chatter",
-        "quit",
-        "rematch",
-        "new_game",
-        "resume",
-        "you_pick",
-        "sit_out",
-        "leave",
-        "join",
-        "swap",
-        "ask_us",
-        "wake",
-    ]
+    {"yes", "no", "ready", "bank", "risk", "counts", "doesnt_count", "matched", "missed", "joker"}
+    | {"undo", "skip", "chatter", "quit", "rematch", "new_game", "resume", "you_pick", "wake"}
+    | {"sit_out", "leave", "join", "swap", "ask_us", "pick", "pick_last", "classic", "muerte"}
+)
+# Heard together, the intents of one group are one reply: "that counts, same word".
+_AGREEING = (
+    {"yes", "counts", "matched"},
+    {"no", "doesnt_count", "missed"},
+    {"yes", "ready", "resume", "rematch", "wake"},
+    {"wait", "pause"},
+    {"repeat", "repeat_theme"},
 )
 LONGEST_COMMAND = 40
+_CORES_TRIED = 12
 # How alike a misspelt phrase, or name, must be, out of 100.
 PHRASE_LIKENESS, NAME_LIKENESS = 90, 72
 
@@ -51,6 +41,12 @@ class Command:
     number: int | None = None
     names: tuple[str, ...] = ()
     text: str = ""
+    # Said in words that are also small talk: "go on", "hang on".
+    everyday: bool = field(default=False, compare=False)
+
+    def agrees_with(self, other: "Command") -> bool:
+        pair = {self.intent, other.intent}
+        return self == other or (len(pair) == 2 and any(pair <= group for group in _AGREEING))
 
 
 AMBIGUOUS = Command("ambiguous")
@@ -86,20 +82,32 @@ def find_player(text: str, players: Sequence[str]) -> str | None:
     return players[found[0][2]] if clear else None
 
 
+def _phrases(templates: Iterable[str]) -> list[Words]:
+    return list(dict.fromkeys(words_of(p) for template in templates for p in expand(template)))
+
+
 class Phrasebook:
     def __init__(self, lang: str) -> None:
         data = language.read(lang, "commands")
         self._templates: dict[str, list[str]] = data["intents"]
-        self._padding = {words_of(p) for template in data["padding"] for p in expand(template)}
+        self._talk: dict[str, list[str]] = data["talk"]
+        self._requests = _phrases(data["requests"])
+        self._padding = {*_phrases(data["padding"]), *self._requests}
+        self._longest_padding = max(map(len, self._padding))
+        self._objections = {fold(word) for word in data["objections"]}
         self._negations = {fold(word) for word in data["negations"]}
+        self._everyday = set(_phrases(data["everyday"]))
         self.number_words: list[str] = [names[0] for names in data["numbers"]]
         self._numbers = {fold(w): n for n, names in enumerate(data["numbers"]) for w in names}
         self._plain: dict[str, set[Words]] = {}
         self._slotted: dict[str, list[Words]] = {}
         for intent, templates in self._templates.items():
-            phrases = [words_of(phrase) for template in templates for phrase in expand(template)]
+            phrases = _phrases(templates)
             self._slotted[intent] = [p for p in phrases if any(w[0] == "{" for w in p)]
             self._plain[intent] = set(phrases) - set(self._slotted[intent])
+        self._spelt = {" ".join(p): p for plain in self._plain.values() for p in sorted(plain)}
+        self._longest = max(map(len, self._spelt.values()))
+        self._sayings: dict[str, list[str]] = {}
 
     def usual(self, intent: str) -> str:
         """The phrase that help, buttons and events give for an intent."""
@@ -109,6 +117,13 @@ class Phrasebook:
         """The first phrase of each of an intent's templates."""
         return [next(expand(t)) for t in self._templates[intent] if "{" not in t]
 
+    def sayings(self, intent: str) -> list[str]:
+        """All that a recogniser should listen for: an intent's phrases, and talk about it."""
+        if intent not in self._sayings:
+            templates = self._templates[intent] + self._talk.get(intent, [])
+            self._sayings[intent] = [p for t in templates for p in expand(t) if "{" not in p]
+        return self._sayings[intent]
+
     def intent_of(self, phrase: str) -> str | None:
         return next((intent for intent in self._templates if self.usual(intent) == phrase), None)
 
@@ -116,59 +131,82 @@ class Phrasebook:
         self, text: str, intents: Sequence[str], players: Sequence[str] = (), typed: bool = False
     ) -> Command | None:
         """The first of `intents` that the whole text asks for, or AMBIGUOUS if it asks for two."""
-        text = unicodedata.normalize("NFC", text)
-        words = words_of(text.replace("{", " "))
+        text = unicodedata.normalize("NFC", text).replace("{", " ")
+        words = words_of(text)
         if not 0 < len(words) <= LONGEST_COMMAND:
             return None
+        padding = self._padding_in(text, words)
+        cores = _cores(len(words), padding)
         command = (
-            self._whole(text.replace("{", " "), words, intents, players)
-            or self._several(words, intents)
-            or self._misspelt(words, intents)
+            self._whole(text, words, cores, intents, players)
+            or self._several(words, padding, intents)
+            or self._misspelt(words, cores, intents)
         )
+        if command is None:
+            return None
+        both = {fold(self.usual("yes")), fold(self.usual("no"))} <= set(words)
+        if both and command.intent in ("yes", "no"):
+            command = AMBIGUOUS
         # A recogniser's question mark on a lone word is mostly its own invention.
         asked = text.rstrip().endswith("?") and (typed or len(words) > 1)
-        if command and asked and (command.intent in DELIBERATE or command is AMBIGUOUS):
-            return None
+        if asked and (command.intent in DELIBERATE or command is AMBIGUOUS):
+            request = any(words[: len(opener)] == opener for opener in self._requests)
+            return command if request else None
         return command
 
     def is_long(self, text: str) -> bool:
         """Whether more than one word is left without padding: too much for an answer alone."""
-        return all(end - start > 1 for start, end in self._cores(words_of(text)))
+        words = words_of(text)[:LONGEST_COMMAND]
+        cores = _cores(len(words), self._padding_in(text, words))
+        return all(end - start > 1 for start, end in cores)
 
     def mentions(self, text: str, intents: Iterable[str]) -> bool:
         words = words_of(text)
-        pieces = {words[i:j] for i in range(len(words)) for j in range(i + 1, len(words) + 1)}
+        lengths = range(1, self._longest + 1)
+        pieces = {words[i : i + length] for i in range(len(words)) for length in lengths}
         return any(pieces & self._plain[intent] for intent in intents)
 
-    def _cores(self, words: Words) -> list[tuple[int, int]]:
-        """Where the command may lie once padding is off its ends, longest first."""
-        starts, ends = {0}, {len(words)}
-        for i in range(len(words)):
-            if i in starts:
-                starts |= {i + len(p) for p in self._padding if words[i : i + len(p)] == p}
-        for j in range(len(words), 0, -1):
-            if j in ends:
-                ends |= {j - len(p) for p in self._padding if words[:j][-len(p) :] == p}
-        return sorted(((i, j) for i in starts for j in ends if i < j), key=lambda c: c[0] - c[1])
+    def _padding_in(self, text: str, words: Words) -> set[Stretch]:
+        found = {
+            (start, end)
+            for start in range(len(words))
+            for end in range(start + 1, min(start + self._longest_padding, len(words)) + 1)
+            if words[start:end] in self._padding
+        }
+        spans = _word_spans(text)
+        for at, word in enumerate(words[:-1]):
+            set_off = text[spans[at].end() : spans[at + 1].start()].strip()
+            # With no punctuation to go by, "no we missed" still objects, and "no joker" does not.
+            goes_on = at + 2 < len(words) and all(start != at + 2 for start, _ in found)
+            if word in self._objections and (set_off or goes_on):
+                found.add((at, at + 1))
+        return found
+
+    def _exactly(self, words: Words, intents: Sequence[str]) -> Command | None:
+        intent = next((intent for intent in intents if words in self._plain[intent]), None)
+        return Command(intent, everyday=words in self._everyday) if intent else None
 
     def _whole(
-        self, text: str, words: Words, intents: Sequence[str], players: Sequence[str]
+        self,
+        text: str,
+        words: Words,
+        cores: list[Stretch],
+        intents: Sequence[str],
+        players: Sequence[str],
     ) -> Command | None:
-        cores, spans = self._cores(words), _word_spans(text)
         for start, end in cores:
-            for intent in intents:
-                if words[start:end] in self._plain[intent]:
-                    return Command(intent)
-        for start, end in reversed(cores):
-            for intent in intents:
-                for pattern in self._slotted[intent]:
-                    for slots in _fits(pattern, words[:end], start):
-                        filled = [
-                            (kind, text[spans[i].start() : spans[j - 1].end()])
-                            for kind, i, j in slots
-                        ]
-                        if command := self._filled(intent, filled, players):
-                            return command
+            if command := self._exactly(words[start:end], intents):
+                return command
+        spans, known = _word_spans(text), {*words, "{number}", "{name}", "{text}"}
+        patterns = [(i, p) for i in intents for p in self._slotted[i] if known.issuperset(p)]
+        for start, end in cores[::-1][:_CORES_TRIED]:
+            for intent, pattern in patterns:
+                for slots in _fits(pattern, words[:end], start):
+                    filled = [
+                        (kind, text[spans[i].start() : spans[j - 1].end()]) for kind, i, j in slots
+                    ]
+                    if command := self._filled(intent, filled, players):
+                        return replace(command, everyday=pattern in self._everyday)
         return None
 
     def _filled(
@@ -189,32 +227,50 @@ class Phrasebook:
                 free = said
         return Command(intent, number, tuple(names), free)
 
-    def _several(self, words: Words, intents: Sequence[str]) -> Command | None:
+    def _several(
+        self, words: Words, padding: set[Stretch], intents: Sequence[str]
+    ) -> Command | None:
         """Commands in a row, as when two players answer at once."""
-        reached: dict[int, frozenset[str]] = {0: frozenset()}
+        reached: dict[int, tuple[Command, ...]] = {0: ()}
         for start in range(len(words)):
-            for end in range(len(words), start, -1) if start in reached else ():
-                part = words[start:end]
-                intent = next((i for i in intents if part in self._plain[i]), None)
-                if intent or part in self._padding:
-                    found = reached[start] | {intent} if intent else reached[start]
+            last = min(start + self._longest, len(words))
+            for end in range(last, start, -1) if start in reached else ():
+                command = self._exactly(words[start:end], intents)
+                if command or (start, end) in padding:
+                    found = (*reached[start], command) if command else reached[start]
                     reached[end] = min(reached.get(end, found), found, key=len)
         asked = reached.get(len(words))
         if not asked:
             return None
-        return Command(next(iter(asked))) if len(asked) == 1 else AMBIGUOUS
+        first = min(asked, key=lambda command: command.everyday)
+        return first if all(map(first.agrees_with, asked)) else AMBIGUOUS
 
-    def _misspelt(self, words: Words, intents: Sequence[str]) -> Command | None:
-        negated = self._negations.intersection(words)
-        for start, end in self._cores(words):
-            said = " ".join(words[start:end])
-            for intent in intents:
-                for phrase in self._plain[intent]:
-                    alike = fuzz.ratio(said, " ".join(phrase)) >= PHRASE_LIKENESS
-                    same_sense = negated == self._negations.intersection(phrase)
-                    if alike and same_sense and len(phrase) == end - start:
-                        return Command(intent)
+    def _misspelt(
+        self, words: Words, cores: list[Stretch], intents: Sequence[str]
+    ) -> Command | None:
+        for start, end in cores[:_CORES_TRIED]:
+            said = words[start:end]
+            for spelt, _, _ in process.extract(
+                " ".join(said), self._spelt.keys(), scorer=fuzz.ratio, score_cutoff=PHRASE_LIKENESS
+            ):
+                phrase = self._spelt[spelt]
+                same_sense = self._negations & set(said) == self._negations & set(phrase)
+                command = self._exactly(phrase, intents)
+                if command and same_sense and Levenshtein.distance(" ".join(said), spelt) == 1:
+                    return command
         return None
+
+
+def _cores(length: int, padding: set[Stretch]) -> list[Stretch]:
+    """Where the command may lie once padding is off its ends, longest first."""
+    starts, ends = {0}, {length}
+    for start, end in sorted(padding):
+        if start in starts:
+            starts.add(end)
+    for start, end in sorted(padding, reverse=True):
+        if end in ends:
+            ends.add(start)
+    return sorted(((i, j) for i in starts for j in ends if i < j), key=lambda c: (c[0] - c[1], c))
 
 
 def _fits(pattern: Words, words: Words, at: int) -> Iterator[list[tuple[str, int, int]]]:
