@@ -115,9 +115,7 @@ def _check_recogniser(choice: str, model: str | None, lang: str) -> list[Finding
     """Loads what a game would, but never downloads."""
     if model is None:
         usable = [entry for entry in pace.ladder(lang) if choice in ("auto", entry.kind)]
-        usable = usable or [
-            downloads.default_model("whisper", lang)
-        ]  # Vosk is always on the ladder
+        usable = usable or [downloads.default_model("whisper", lang)]
         model = next(filter(downloads.is_installed, usable), usable[0]).name
     if (listed := find(model)) and not downloads.is_installed(listed):
         return [Finding("no_model", "fault", {"name": listed.name})]
