@@ -51,7 +51,6 @@ def evening(
         flags = [*TEAMS, "--deck", folder / "deck.toml", "--seed", 0, *flags]
         host = stack.enter_context(Host(*flags, env=card.environment() | own))
         guests = guests or Guests("en", Random(0))
-        guests.plays_again = True
         yield Party(host, card, guests, mouths)
 
 

@@ -125,3 +125,28 @@ def test_a_room_that_never_falls_silent_is_reported(party, mouths):
     game.card.play((verse + np.roll(verse, len(song[1]) // 2)) / 2)
     says(game, "Turn the music down")
     finishes_unharmed(game)
+
+
+SABOTAGE = """
+import sys, time
+if "play" in sys.orig_argv:
+    from voicehost.hearing.judge import Judge
+    from voicehost.stage import ears
+    sound, ears.HANG_S = Judge.shout, 5
+
+    def once(*_):
+        Judge.shout = sound
+        {failure}
+
+    Judge.shout = once
+"""
+
+
+@slow
+@pytest.mark.parametrize("failure", ["raise MemoryError", "time.sleep(1000)"])
+def test_the_recogniser_is_replaced(party, failure, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(SABOTAGE.format(failure=failure))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    game = party(VirtualCard(), *TEAMS, "--target", 1)
+    finishes_unharmed(game)
+    assert "My hearing stalled" in game.host.printed

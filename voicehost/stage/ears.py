@@ -3,6 +3,7 @@
 One that hangs or raises is abandoned, and a fresh one is loaded.
 """
 
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -86,6 +87,7 @@ class _Shift:
             with self._hold():
                 future.set_result(work(self._judge))
         except Exception as error:
+            print(f"voicehost: the recogniser failed: {error!r}", file=sys.stderr)
             future.set_exception(error)
         finally:
             self.busy_since = None

@@ -33,13 +33,11 @@ class Players:
         self._chain_agreed = True
         self.listen: dict[str, Any] | None = None
         self.winners: list[str] | None = None
-        self.plays_again = False
 
     def follow(self, event: dict[str, Any]) -> None:
         match event["event"]:
             case "theme":
                 self._theme, self._said = event, {}
-                self.winners = None
                 self._chain_agreed = self._chain_agreed or event.get("step", 1) == 1
             case "verdict" if event["verdict"] != "same":
                 self._matches_this_turn = 0
@@ -64,8 +62,6 @@ class Players:
         elif purpose == "bank_or_risk":
             self._matches_this_turn += attempt == 0
             intent = "bank" if self.banks() else "risk"
-        elif self.winners is not None and not self.plays_again:
-            intent = "quit"
         else:
             intent = self._phrases.intent_of(self.listen["options"][0])
         wordings = self._phrases.wordings(intent) if intent else self.listen["options"][:1]

@@ -25,6 +25,7 @@ REACTION_S = {"chorus": 0.25, "ready": 0.9}
 USUAL_REACTION_S = 0.4
 # Unheard for this long, a player tries again; after so many tries, they type it.
 RETRY_S, TRIES = 2.5, 6
+STALLED_S = 240
 
 
 @dataclass
@@ -43,10 +44,12 @@ class Simulation:
     _inbox: Inbox = field(default_factory=SimpleQueue)
     _due_s: float | None = None
     _attempt: int = 0
+    _moved_s: float = 0.0
     _asked: tuple[str, ...] = ()
 
     def run(self) -> list[str]:
         """Plays to the end; returns the winners."""
+        self.players.winners = None
         backstage = Backstage(
             self.card.now_s, None, [*self.listeners, self._follow], [], self.write
         )
@@ -62,7 +65,9 @@ class Simulation:
         if event["event"] == "say":
             self._due_s = None
         elif event["event"] in ("theme", "verdict", "score"):
-            self._asked = ()
+            self._asked, self._moved_s = (), self.card.now_s()
+        elif event["event"] == "listen" and self.players.winners is not None:
+            self._inbox.put(typed(self.conversation.phrase_for("quit")))
         elif event["event"] == "listen":
             asked = (event["for"], *event["players"])
             if asked != self._asked:
@@ -70,12 +75,12 @@ class Simulation:
             self._due_s = self.card.now_s() + REACTION_S.get(event["for"], USUAL_REACTION_S)
 
     def _speak_if_due(self) -> None:
+        if self.card.now_s() > self._moved_s + STALLED_S:
+            raise Failure(f"the game stalled at {self._asked}: run voicehost doctor")
         if self._due_s is None or self.card.now_s() < self._due_s:
             return
         lines = self.players.reply(self._attempt)
         self._attempt += 1
-        if self._attempt > 2 * TRIES:
-            raise Failure(f"the game stalled at {self._asked}: run voicehost doctor")
         typing = self._attempt > TRIES
         for player, text in lines:
             self.write(f"    {player or '-'}{' (types)' * typing}: {text}")
