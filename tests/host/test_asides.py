@@ -69,11 +69,20 @@ def test_call_me_renames_a_player_everywhere():
 def test_teams_change_when_the_turn_ends():
     table = Table.started()
     table.match()
-    assert "when this turn ends" in table.say("Eve joins Ana")
-    table.say("bank")
+    assert "when this turn ends" in table.say("Eve joins Ana", "yes")
+    table = Table(saved=table.saved)
+    table.say("resume", "bank")
     assert (table.game.lineup, table.game.scores) == (UNEVEN, (1, 0))
-    table.say("Eve leaves")
+    table.type("Eve leaves")
     assert table.game.lineup == PAIRS
+
+
+def test_a_change_of_teams_that_costs_points_is_confirmed():
+    table = Table.started(lineup=(*PAIRS, ("Eve", "Fay")))
+    table.match()
+    assert "1 point would be lost" in table.type("bank", "Ben leaves")
+    table.type("no")
+    assert table.game.scores == (1, 0, 0)
 
 
 def test_speed_stays_within_its_range_and_is_remembered():

@@ -79,6 +79,27 @@ def test_a_command_word_is_an_answer_when_one_is_due():
     assert table.verdicts == [("same", "chorus")]
 
 
+def test_a_request_in_a_speaker_turn_is_obeyed_unless_it_is_insisted_on():
+    table = at_speaker_turns()
+    assert table.say("apple", "repeat") == "theme 1 Ben?"
+    table.say("repeat")
+    assert table.awaits == "judge"
+
+
+def test_an_answer_that_ends_like_a_confession_is_an_answer():
+    table = Table.started(lang="fr")
+    table.say("prêts")
+    table.judge("same", "pain perdu")
+    assert table.verdicts == [("same", "chorus")]
+
+
+def test_a_mistyped_command_is_no_secret_answer_and_undo_forgets_one():
+    table = Table.started()
+    assert "You can say: ready" in table.type("redy")
+    table.type("kiwi", "fig", "undo", "ready")
+    assert table.awaits == "chorus"
+
+
 def test_a_silent_player_leaves_it_to_the_table():
     table = at_speaker_turns()
     assert "Nothing from Ana" in table.send(Quiet())

@@ -13,7 +13,7 @@ def test_a_party_is_set_up_by_voice_alone():
     assert "shepherd" in table.say("de la Muerte")
     assert "Pepper, Mango and Waffle, pick their theme" in table.say("Ziggy")
     assert table.awaits == "theme"
-    table.say("the moon")
+    table.say("we pick the moon one")
     assert table.events("theme")[-1]["text"] == "a moon"
 
 
@@ -21,7 +21,7 @@ def test_players_may_give_their_names_and_other_teams():
     table = Table(lineup=None)
     table.say("Ana, Ben, Cleo, Dan, Eve and Fay")
     assert len(table.desk.lineup) == 3
-    table.say("two teams")
+    table.say("Yeah, cool, love it.", "two teams")
     assert table.desk.lineup == (("Ana", "Ben", "Cleo"), ("Dan", "Eve", "Fay"))
     table.say("Ana and Ben against Cleo and Dan")
     assert table.desk.lineup == PAIRS
@@ -36,7 +36,7 @@ def test_two_players_or_ten_are_told_what_is_possible():
 
 def test_given_teams_leave_one_question():
     table = Table(tutorial=True)
-    assert "First to 7 wins" in table.greeting
+    assert "First to 7 points wins" in table.greeting
     assert (table.awaits, table.awaited.options[0]) == ("starter", "you pick")
     assert "First to 7" not in Table().greeting
 

@@ -59,8 +59,15 @@ def test_once_a_theme_is_out_undo_needs_the_opponents_and_discards_it():
 def test_undo_never_repeats_a_shout():
     table = Table.started()
     table.miss()
-    table.say("undo")
-    assert table.awaits == "ruling"
+    assert "say replay" in table.say("undo")
+    assert table.game.turn == 1
+
+
+def test_an_appeal_can_be_withdrawn():
+    table = Table.started()
+    table.miss()
+    table.say("replay", "never mind")
+    assert table.awaits == "ready" and table.desk.current.can_appeal
 
 
 def test_skip_needs_the_opponents():

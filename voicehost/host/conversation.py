@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from rapidfuzz import fuzz, process
+
 from voicehost.host import asides, evening
 from voicehost.host.commands import AMBIGUOUS, Command, find_player, words_of
 from voicehost.host.desk import Desk, Prompt
@@ -26,6 +28,7 @@ from voicehost.host.messages import (
 )
 from voicehost.host.settings import Settings
 from voicehost.rules.actions import Illegal
+from voicehost.verdicts import Relevance
 
 REMINDER_S = 90.0
 EMPTY_ROOM_S = 600.0
@@ -36,6 +39,10 @@ LONGEST_REPLY = 3
 # What may cut the host short by voice.
 HUSHES = ("repeat", "repeat_theme", "wait", "pause")
 EAGER_REPLIES = ("ready", "bank", "risk", "you_pick", "missed")
+# Unlikely answers, and likely requests: in a speaker turn they are obeyed the first time.
+REQUESTS = ("repeat", "score", "pause", "quit")
+# A typed word this like a command is a slip of the finger, not a secret answer.
+TYPO_LIKENESS = 85
 # Faults that are over by the time they are reported.
 PASSING_FAULTS = ("overflow", "recogniser", "noise")
 ALWAYS_OFFERED = ("repeat", "score", "help", "pause", "quit")
@@ -87,6 +94,11 @@ class Conversation:
         allowed = HUSHES if theme_to_come else HUSHES + EAGER_REPLIES
         return command is not None and command.intent in allowed
 
+    def before_the_theme(self, heard: Heard) -> Heard:
+        """A "wait" that keeps a theme from being read is a pause, whose end reads it."""
+        command = self._command(heard)
+        return typed(self.phrase_for("pause")) if command and command.intent == "wait" else heard
+
     def phrase_for(self, intent: str) -> str:
         return self._desk.phrases.usual(intent)
 
@@ -105,11 +117,12 @@ class Conversation:
         desk = self._desk
         return desk.options.spoken and desk.prompt.purpose == "ready"
 
-    def expected_phrases(self) -> tuple[str, ...]:
-        """What can be said now, for the recogniser."""
-        desk = self._desk
-        usual = map(desk.phrases.usual, self._intents())
-        return tuple(dict.fromkeys((*desk.prompt.options, *(p for p in usual if "{" not in p))))
+    def expected_phrases(self) -> dict[str, Relevance]:
+        """What can be said now, for the recogniser. Nothing is guessed at when an answer is due."""
+        desk, prompt = self._desk, self._desk.prompt
+        if prompt.question:
+            return {}
+        return desk.phrases.expected(desk.offered(), [*prompt.choices], [*asides.available(desk)])
 
     def lines_ahead(self) -> list[str]:
         """What is likely to be said soon, so that it can be rendered in time."""
@@ -209,16 +222,19 @@ class Conversation:
             return False
         if prompt.purpose == "chorus":
             return was_typed and "," in text
-        listed = any(desk.agree([text, answer[0]]) for answer in prompt.question.answers)
+        likely = [answer[0] for answer in prompt.question.answers] + desk.said_so_far
+        listed = any(desk.agree([text, answer]) for answer in likely)
         command = desk.phrases.parse(text, self._intents(), desk.players)
         plainly_a_command = command is not None and (
-            command.intent in prompt.choices or desk.phrases.is_long(text)
+            command.intent in (*prompt.choices, *REQUESTS) or desk.phrases.is_long(text)
         )
         return listed or not plainly_a_command
 
     def _heard(self, heard: Heard) -> None:
         desk, prompt = self._desk, self._desk.prompt
-        command = self._command(heard)
+        command, desk.was_typed = self._command(heard), heard.typed
+        if prompt.purpose == "turn":
+            desk.said_so_far.append(heard.text)
         if command is AMBIGUOUS:
             desk.say("both_heard")
             prompt.again()
@@ -246,7 +262,10 @@ class Conversation:
         name, _, words = text.strip().removeprefix("=").rpartition(":")
         player = find_player(name, desk.prompt.players)
         answers = typed_answers(words)
-        if not answers:
+        usual = (*desk.offered(), *map(desk.phrases.usual, ALWAYS_OFFERED))
+        if not answers or process.extractOne(
+            text, usual, scorer=fuzz.ratio, score_cutoff=TYPO_LIKENESS
+        ):
             return False
         desk.hidden = [entry for entry in desk.hidden if player is None or entry[0] != player]
         desk.hidden += [(player if len(answers) == 1 else None, answer) for answer in answers]

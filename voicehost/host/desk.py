@@ -100,6 +100,9 @@ class Desk:
         self.shouts: dict[int, Shout] = {}
         # Answers typed ahead of the shout, each with its player if they gave their name.
         self.hidden: list[tuple[str | None, str]] = []
+        # The words of this answer's shout and speaker turns.
+        self.said_so_far: list[str] = []
+        self.was_typed = False
         self.theme_announced: Theme | None = None
         self.last_verdict_by_ear = False
         self.times_overturned = 0
@@ -262,7 +265,7 @@ class Desk:
         before = self.record and self._scores(self.record.game)
         self.record, game = record, record.game
         self.lineup, self.house = game.lineup, game.house
-        self.last_saved = SaveGame(record, self.lang)
+        self.last_saved = SaveGame(record, self.lang, self.next_lineup)
         self.script.append(self.last_saved)
         scores = self._scores(game)
         if resumed or (before and scores != before):

@@ -36,6 +36,7 @@ def begin(desk: Desk, saved: SaveGame | None) -> None:
 def _resume(desk: Desk, saved: SaveGame) -> None:
     if saved.lang != desk.lang:
         desk.wording = Wording(saved.lang)  # the dealt cards are in that language
+    desk.next_lineup = saved.next_lineup
     desk.keep(saved.record, resumed=True)
     desk.say("resumed")
     say_score(desk)
@@ -43,6 +44,8 @@ def _resume(desk: Desk, saved: SaveGame) -> None:
     def go_on() -> None:
         if desk.game.phase in ("answering", "doubting", "deciding"):
             announce_theme(desk)
+        if desk.game.phase in ("doubting", "deciding"):
+            desk.say("whose_turn", team=desk.names(desk.game.playing))
         proceed(desk)
 
     _assign_microphones(desk, go_on)
@@ -117,8 +120,14 @@ def _ask_variant(desk: Desk) -> None:
         _teach(desk)
         return
     offers = ("classic", "muerte")
-    choices = dict.fromkeys((*offers, "you_pick"), choose)
+    choices: dict[str, Handler] = dict.fromkeys((*offers, "you_pick"), choose)
+    choices["everyone_answers"] = lambda _: _let_everyone_answer(desk)
     desk.put(Prompt("other", choices, offers, again=lambda: desk.say("variant")))
+
+
+def _let_everyone_answer(desk: Desk) -> None:
+    desk.house = replace(desk.house, everyone_answers=True)
+    desk.say("everyone_answers")
 
 
 def _teach(desk: Desk) -> None:
@@ -188,16 +197,12 @@ def _ask_starter(desk: Desk) -> None:
         desk.house = replace(desk.house, muerte=command.intent == "muerte")
         desk.say(command.intent)
 
-    def everyone_answers(_: Command) -> None:
-        desk.house = replace(desk.house, everyone_answers=True)
-        desk.say("everyone_answers")
-
     choices: dict[str, Handler] = {
         "you_pick": lambda _: start(desk.rng.choice(desk.players), "starts_by_lot"),
         "player": lambda command: start(command.names[0]),
         "classic": variant,
         "muerte": variant,
-        "everyone_answers": everyone_answers,
+        "everyone_answers": lambda _: _let_everyone_answer(desk),
     }
     options = (desk.phrases.usual("you_pick"), *desk.players)
     desk.put(Prompt("starter", choices, (), options, desk.players, lambda: desk.say("starter")))

@@ -37,10 +37,9 @@ def _corrected(turn: Heard, word: str) -> Heard:
 def owns_up(desk: Desk, theme: Theme, judgement: Judgement) -> bool:
     """Whether "we missed" was caught in the shout's own window."""
     phrases, listed = desk.phrases, [answer[0] for answer in theme.answers]
-    return any(
-        len(words.split()) > 1 and words not in listed and phrases.mentions(words, ["missed"])
-        for words in judgement.heard
-    )
+    unlisted = [text.split() for text in judgement.heard if text not in listed]
+    endings = [" ".join(words[start:]) for words in unlisted for start in range(len(words) - 1)]
+    return any(phrases.is_long(text) and phrases.parse(text, ["missed"]) for text in endings)
 
 
 def distrusts_shouts(desk: Desk) -> bool:
@@ -112,6 +111,7 @@ class Ladder:
             return
         desk.record = desk.record and desk.record.shouted()
         desk.shouts = {0: Shout(self.theme, judgement.heard, recorded)}
+        desk.said_so_far = list(judgement.heard)
         wants_turns = desk.settings.judge == "turns"
         partly_typed = recorded and bool(desk.hidden)
         doubted = partly_typed or (recorded and distrusts_shouts(desk))

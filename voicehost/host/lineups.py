@@ -6,10 +6,11 @@ from dataclasses import replace
 from voicehost.host.commands import Command, find_player
 from voicehost.host.desk import Desk, Prompt
 from voicehost.host.messages import Heard
-from voicehost.host.standings import say_teams
+from voicehost.host.standings import say_teams, teams_in_words
 from voicehost.host.turn import proceed
 from voicehost.rules import teams
 from voicehost.rules.actions import Illegal, Lineup
+from voicehost.rules.moves import regrouped
 
 LONGEST_NAME = 40
 
@@ -38,6 +39,8 @@ def parse_lineup(desk: Desk, text: str, trusted: bool) -> Lineup | None:
     names = [name for group in groups for name in group]
     if len(names) < 2 or any(len(name.split()) > 2 for name in names):
         return None
+    if not desk.was_typed and any(desk.phrases.parse(name, ["yes", "no"]) for name in names):
+        return None  # "Yeah, cool, love it"
     # A recogniser spells a known player's name as it likes.
     known = {name: find_player(name, desk.players) or name for name in names}
     if len(set(known.values())) < len(known):
@@ -57,12 +60,29 @@ def _change(desk: Desk, lineup: Lineup) -> None:
         return
     if (len(lineup[0]) == 1) != desk.game.three_players:
         raise Illegal("other_game")
-    desk.next_lineup = lineup
-    if desk.game.between_turns and desk.prompt.open_table:
-        proceed(desk)
+    interrupted = desk.prompt
+
+    def regroup() -> None:
+        desk.next_lineup, desk.prompt = lineup, interrupted
+        if desk.game.between_turns and interrupted.open_table:
+            proceed(desk)
+        else:
+            desk.keep(desk.current)
+            desk.say("teams_later")
+            desk.back_to(interrupted)
+
+    def question() -> None:
+        desk.say("teams_confirm", teams=teams_in_words(desk, lineup))
+        if lost:
+            desk.say("teams_cost", worth=desk.worth(lost))
+        desk.say("yes_or_no")
+
+    # This cannot be undone, and talk can sound like it.
+    lost = sum(desk.game.scores) - sum(regrouped(desk.game, lineup).scores)
+    if lost or not desk.was_typed:
+        desk.confirm(question, regroup)
     else:
-        desk.say("teams_later")
-        desk.back_to(desk.prompt)
+        regroup()
 
 
 def _options_with(desk: Desk) -> tuple[str, ...]:

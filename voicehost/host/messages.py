@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from voicehost.host.view import View
+from voicehost.rules.actions import Lineup
 from voicehost.rules.record import Record
 from voicehost.verdicts import Judgement, Question, Transcript
 
@@ -23,6 +24,8 @@ class Heard:
     microphone: int | None = None
     # Whether it came on the heel of the host's question.
     prompt_reply: bool = False
+    # Whether the table has been chatting since that question.
+    amid_talk: bool = False
 
     @property
     def text(self) -> str:
@@ -108,6 +111,8 @@ class Event:
 class SaveGame:
     record: Record
     lang: str
+    # Teams that were asked for, and wait for the turn to end.
+    next_lineup: Lineup | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,11 @@ class Outcome:
 
 
 def ask_ruling(
-    desk: Desk, question: Step, judges: Sequence[str], ruled: Callable[[bool], None]
+    desk: Desk,
+    question: Step,
+    judges: Sequence[str],
+    ruled: Callable[[bool], None],
+    withdrawn: Step | None = None,
 ) -> None:
     """Puts a yes or no to the opponents. Yes always means that the answers matched."""
 
@@ -33,6 +37,8 @@ def ask_ruling(
     choices |= dict.fromkeys(("counts", "yes", "matched"), lambda _: ruled(True))
     choices |= dict.fromkeys(("doesnt_count", "no", "missed"), lambda _: ruled(False))
     choices |= dict.fromkeys(("replay", "replay_slowly", "dispute"), play_back)
+    if withdrawn:
+        choices |= dict.fromkeys(("never_mind", "undo"), lambda _: withdrawn())
     offers = ("counts", "doesnt_count")
     desk.put(Prompt("ruling", choices, offers, players=tuple(judges), again=question))
 

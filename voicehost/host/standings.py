@@ -1,14 +1,18 @@
 """Where the game stands, in words."""
 
 from voicehost.host.desk import Desk
+from voicehost.rules.actions import Lineup
 
 
 def say_teams(desk: Desk) -> None:
     if len(desk.lineup[0]) == 1:
         desk.say("three_players", players=desk.names(desk.players))
     else:
-        against = f", {desk.wording.word('against')} "
-        desk.say("teams", teams=against.join(map(desk.names, desk.lineup)))
+        desk.say("teams", teams=teams_in_words(desk, desk.lineup))
+
+
+def teams_in_words(desk: Desk, lineup: Lineup) -> str:
+    return f", {desk.wording.word('against')} ".join(map(desk.names, lineup))
 
 
 def say_score(desk: Desk) -> None:

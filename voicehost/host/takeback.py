@@ -51,13 +51,17 @@ def appeal(desk: Desk, command: Command) -> None:
             desk.say("joker_back")
         follow_verdict(desk, before)
 
-    ask_ruling(desk, question, before.opponents, ruled)
+    ask_ruling(desk, question, before.opponents, ruled, lambda: desk.back_to(interrupted))
 
 
-def undo(desk: Desk, command: Command) -> None:
+def undo(desk: Desk, _: Command) -> None:
     record = desk.current
+    if desk.hidden:
+        desk.hidden.clear()
+        desk.say("answer_dropped")
+        return
     if not record.past and record.can_appeal:
-        appeal(desk, command)  # a verdict is the opponents' to take back
+        desk.say("undo_is_an_appeal")
         return
 
     def take_back() -> None:

@@ -91,6 +91,7 @@ def _offer_themes(desk: Desk) -> None:
 
     def named(heard: Heard) -> bool:
         said = {word for word in words_of(heard.text) if len(word) > 2}
+        said -= set(desk.wording.data["picking"])
         shared = [
             sum(any(fuzz.ratio(word, own) > 80 for own in words_of(theme.text)) for word in said)
             for theme in themes
@@ -134,6 +135,9 @@ def _present(desk: Desk, introduced: bool = False) -> None:
         desk.say("sits_out", player=game.sitting_out)
     if is_legal(game, actions.Joker()):
         desk.say("joker_hint")
+    if game.joker:
+        _invite_letter(desk)
+        return
     desk.say("lightning_ready" if game.lightning else "think")
     await_ready(desk)
 
@@ -188,14 +192,15 @@ def _go(desk: Desk) -> None:
 
 
 def _joker(desk: Desk, command: Command) -> None:
-    def invite() -> None:
-        desk.play(actions.GiveLetter())
-        desk.say("joker_letter", player=desk.game.answering[0])
-        await_ready(desk)
-
     desk.play(actions.Joker(command.number))
     desk.say("joker", "heard", worth=desk.worth(desk.game.joker or 0))
-    desk.beat(BEAT_S, invite, open_table=True)
+    desk.beat(BEAT_S, lambda: _invite_letter(desk), open_table=True)
+
+
+def _invite_letter(desk: Desk) -> None:
+    desk.play(actions.GiveLetter())
+    desk.say("joker_letter", player=desk.game.answering[0])
+    await_ready(desk)
 
 
 def _chatter(desk: Desk) -> None:

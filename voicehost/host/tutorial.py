@@ -12,9 +12,15 @@ SOUNDS = ("listening", "heard", "match", "miss", "cash_in", "lightning", "victor
 def summarise(desk: Desk) -> None:
     desk.say("summary")
     if desk.lineup and len(desk.lineup[0]) == 1:
-        desk.say("summary_three_players", target=desk.house.target or PENALTIES_TO_LOSE)
+        desk.say(
+            "summary_three_players",
+            target=desk.wording.amount("penalties", desk.house.target or PENALTIES_TO_LOSE),
+        )
     else:
-        desk.say("summary_teams", target=desk.house.target or POINTS_TO_WIN)
+        desk.say(
+            "summary_teams",
+            target=desk.wording.amount("points", desk.house.target or POINTS_TO_WIN),
+        )
 
 
 def teach_sounds(desk: Desk) -> None:

@@ -54,7 +54,7 @@ def apply(game: Game, action: Action) -> Game:
         case "deciding", Risk():
             return replace(game, phase="drawing", card=None, theme_index=0)
         case _, Regroup(lineup) if game.between_turns:
-            return _regroup(game, lineup)
+            return regrouped(game, lineup)
     raise Illegal("not_now")
 
 
@@ -187,7 +187,7 @@ def _end_turn(game: Game) -> Game:
     return Game(game.teams, game.pile, game.house, turn, phase, points_out=game.points_out)
 
 
-def _regroup(game: Game, lineup: Lineup) -> Game:
+def regrouped(game: Game, lineup: Lineup) -> Game:
     """Rule 1. A team's cards go to the new team that keeps most of its players."""
     if (len(checked(lineup)[0]) == 1) != game.three_players:
         raise Illegal("other_game")

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from typing import NoReturn
 
@@ -73,7 +73,7 @@ class Live:
         if isinstance(awaited, JudgeTurns):
             self._judge_turns(awaited)
         elif isinstance(awaited, Listen):
-            self._listen(awaited, opens_s)
+            self._listen(awaited, opens_s, speaking.take_wait)
 
     def _deliver(self, message: Input) -> None:
         """Raises NewScript if the conversation has anything to say to this."""
@@ -121,8 +121,10 @@ class Live:
         self._verdict = self._room.submit(lambda j: j.turns(turns, request.question, answer.chorus))
         self._settle_pending()
 
-    def _listen(self, listen: Listen, opens_s: float) -> NoReturn:
+    def _listen(self, listen: Listen, opens_s: float, late_wait: Callable[[], None]) -> NoReturn:
         room = self._room
+        if room.glitch == "overflow":
+            room.glitch = None  # only the host was speaking
         # News waits for a calm moment: an answer is already on the players' lips.
         if not (listen.question or listen.beat) and (notices := room.backstage.notices()):
             self._deliver(Notice(notices))
@@ -138,9 +140,11 @@ class Live:
             if reply:
                 self._deliver(reply)
             room.tick()
+            late_wait()
             self._take_verdict()
             self._watch(listen)
             while room.typed:
+                self._settle_pending()
                 self._deliver(room.typed.popleft())
         self._after_shout(listen)
         raise AssertionError("every verdict moves the conversation on")
@@ -173,6 +177,8 @@ class Live:
     def _watch(self, listen: Listen) -> None:
         """Tells the conversation of each fault and of its end."""
         room = self._room
+        if room.fault != self._told_fault:
+            self._settle_pending()  # if that starts a new script, the fault is told after it
         glitch, room.glitch = room.glitch, None
         if room.fault != self._told_fault:
             self._told_fault = room.fault

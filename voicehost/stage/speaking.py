@@ -51,10 +51,6 @@ class Speaking:
         self._count_checks: deque[Future[Readings]] = deque()
         self.spoke = False
 
-    @property
-    def heard_until_s(self) -> float:
-        return self._voices.handled_s
-
     def perform(self, sound: Sound) -> None:
         room = self._room
         match sound:
@@ -135,11 +131,11 @@ class Speaking:
             if not self._yielding.paused:
                 self._take_typing()
             if self._counting:
-                self._take_wait()
+                self.take_wait()
             elif room.card.cancels_echo or self._yielding.paused:
                 self._take_interruption()
 
-    def _take_wait(self) -> None:
+    def take_wait(self) -> None:
         conversation = self._room.conversation
         while self._count_checks and self._count_checks[0].done():
             check = self._count_checks.popleft()
@@ -175,7 +171,7 @@ class Speaking:
                 yielding.paused and theme_is_out and room.conversation.is_command(heard)
             ):
                 room.backstage.event("interrupted", heard=heard.text, obeyed=True)
-                self._deliver(heard)
+                self._deliver(heard if theme_is_out else room.conversation.before_the_theme(heard))
         if yielding.is_overdue(voice) or (yielding.paused and utterance):
             room.backstage.event("interrupted", heard=heard.text, obeyed=False)
             cut_s = room.mouth.quiet_at_s

@@ -16,6 +16,8 @@ HEAD_START_S = 0.07
 SHORTEST_S = 0.06
 # Words that come this soon after a question are meant for the host.
 PROMPT_REPLY_S = 4.0
+# The table is chatting once there has been this much speech, in that long.
+TALK_S, TALK_WITHIN_S = 3.0, 30.0
 
 Readings = tuple[Transcript, ...]
 
@@ -51,6 +53,10 @@ class Utterances:
             self._job[2].cancel()
         self._job = None
 
+    def _talk_before(self, voice: Voiced) -> float:
+        earlier = self._tape.voices_after(max(self._opened_s, voice.start_s - TALK_WITHIN_S))
+        return sum(v.end_s - v.start_s for v in earlier if v.start_s < voice.start_s)
+
     def poll(self, echo_removed: bool, pause_s: float = PAUSE_S) -> Utterance | None:
         """The next utterance, once `pause_s` of silence has followed it and it is recognised."""
         voice, tape = self.speaking, self._tape
@@ -74,5 +80,6 @@ class Utterances:
             seconds=length_s,
             microphone=loudest_microphone(apart) if apart.ndim == 2 else None,
             prompt_reply=voice.start_s - self._opened_s < PROMPT_REPLY_S,
+            amid_talk=self._talk_before(voice) > TALK_S,
         )
         return Utterance(heard, job[1] if job else apart, voice)

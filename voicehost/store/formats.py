@@ -8,7 +8,7 @@ from pydantic import model_validator
 from voicehost import lang as language
 from voicehost.host.settings import SPEEDS, STRETCHES, VOLUMES_DB, Settings
 from voicehost.rules import teams
-from voicehost.rules.actions import Illegal
+from voicehost.rules.actions import Illegal, Lineup
 from voicehost.rules.cards import LIGHTNING_THEMES, Card
 from voicehost.rules.game import Game
 from voicehost.rules.record import Record
@@ -19,6 +19,7 @@ class GameFile(Stored):
     format: int = 1
     lang: str
     record: Record
+    next_lineup: Lineup | None = None
 
     @model_validator(mode="after")
     def _playable(self) -> Self:
@@ -28,6 +29,7 @@ class GameFile(Stored):
         _require(self.lang in language.languages() and all(map(_sound_game, games)))
         _require(bool(record.game.pile) or record.game.phase != "drawing")
         _require(all(game.phase in ("answering", "doubting") for game in before_verdict))
+        _require(self.next_lineup is None or _sound_lineup(self.next_lineup))
         return self
 
 
@@ -62,17 +64,21 @@ def _sound_card(card: Card) -> bool:
     return len(card.themes) in sizes and card.points > 0 and spelt
 
 
-def _sound_game(game: Game) -> bool:
+def _sound_lineup(lineup: Lineup) -> bool:
     try:
-        teams.checked(game.lineup)
+        return bool(teams.checked(lineup))
     except Illegal:
         return False
+
+
+def _sound_game(game: Game) -> bool:
     if game.card is None:
         holds_card = game.phase in ("drawing", "over")
     else:
         holds_card = _sound_card(game.card) and 0 <= game.theme_index < len(game.card.themes)
     return (
         holds_card
+        and _sound_lineup(game.lineup)
         and 0 <= game.turn < len(game.teams)
         and game.target > 0
         and all(_sound_card(dealt.card) for dealt in game.pile)
