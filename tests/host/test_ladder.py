@@ -62,6 +62,12 @@ def test_a_doubtful_word_is_asked_for_once_before_the_table():
     assert table.verdicts == [("same", "table")]
 
 
+def test_a_remark_caught_in_a_turn_does_not_cost_the_card():
+    table = at_speaker_turns()
+    table.say("pass me the crisps", "apple")
+    assert table.judge("different", "pass me crisps", "apple") == "Say that again, Ana?"
+
+
 def test_same_is_not_a_word():
     table = at_speaker_turns()
     assert table.type("apple", "same") == "The word itself, please, Ben."

@@ -12,6 +12,7 @@ from voicehost.rules.cards import Theme
 from voicehost.verdicts import Judgement, Transcript, Verdict
 
 TURN_PATIENCE_S = 7.0
+TALK_WORDS = 3
 # After this many overturned shouts the host stops trusting its first rung.
 OVERTURNS_BEFORE_TURNS = 2
 # How sure the ear must be of a spoken word to set it against a typed one.
@@ -203,7 +204,10 @@ class Ladder:
     def _judged(self, judgement: Judgement) -> None:
         for slot, word in enumerate(judgement.heard[: len(self.order)]):
             self.turns[slot] = _corrected(self.turns[slot], word)
-        if judgement.verdict in ("same", "different"):
+        if judgement.verdict == "different" and (talk := self._may_be_talk()):
+            self.asked_twice.add(talk[0])
+            self._call(talk[0], "turn_again")
+        elif judgement.verdict in ("same", "different"):
             self.done(Outcome(judgement.verdict, judgement.heard, "turns", self.order))
         elif judgement.contradicted:
             self.desk.say("contradicted")
@@ -217,6 +221,16 @@ class Ladder:
             self._call(judgement.doubtful[0], "turn_again")
         else:
             self._table()
+
+    def _may_be_talk(self) -> list[int]:
+        """Turns that sound like someone else's remark: one microphone cannot tell who spoke."""
+        listed = [answer[0] for answer in self.theme.answers]
+        return [
+            slot
+            for slot, turn in self.turns.items()
+            if len(turn.text.split()) >= TALK_WORDS
+            and not (turn.typed or turn.text in listed or slot in self.asked_twice)
+        ]
 
     def _words(self) -> tuple[str, ...]:
         if self.turns:
