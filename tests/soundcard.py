@@ -8,6 +8,7 @@ The microphone hears the sink `room`. The host's speaker plays into it, directly
 or an echo, by way of this process. The input device "second" hears only the sink `second`.
 """
 
+import contextlib
 import fcntl
 import os
 import shutil
@@ -38,6 +39,12 @@ def room_response(reverberation_s=0.3, seed=0):
     tail *= 0.7 / np.linalg.norm(tail)
     tail[0] = 1
     return (tail / np.linalg.norm(tail)).astype(np.float32)
+
+
+def _hurry(process_id):
+    """Hardware keeps time however busy the computer is. So does this card, where it may."""
+    with contextlib.suppress(OSError):
+        os.setpriority(os.PRIO_PROCESS, process_id, -15)
 
 
 def _unread_bytes(pipe):
@@ -120,6 +127,7 @@ class VirtualCard:
             },
             stderr=subprocess.DEVNULL,
         )
+        _hurry(self._server.pid)
         deadline = time.monotonic() + 20
         while self._pactl("info", check=False).returncode:
             assert time.monotonic() < deadline, "PulseAudio did not start"
@@ -214,6 +222,7 @@ class VirtualCard:
             stdout=subprocess.PIPE if mode == "--record" else subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
+        _hurry(client.pid)
         self._clients.append(client)
         return client
 
@@ -227,6 +236,7 @@ class VirtualCard:
         response = np.ones(1) if self._room is None else self._room
         response = np.pad(response, (round(self._speaker_delay_s * HEARING_RATE), 0))
         ringing = np.zeros(len(response) - 1)
+        _hurry(threading.get_native_id())
         try:
             with recorder.stdout, player.stdin:
                 while len(chunk := recorder.stdout.read(1280)) == 1280:

@@ -11,6 +11,7 @@ from tests.soundcard import room_response
 from voicehost.audio.card import BLOCK
 from voicehost.audio.echo import Echo
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE
+from voicehost.stage.yielding import WORD_S
 from voicehost.voice import Voice
 
 LINE = "I read a theme, and I count to three. When you are ready, say ready, or else say wait. "
@@ -82,3 +83,17 @@ def test_a_change_of_delay_switches_it_off_until_it_is_proven_again(host):
     echo, _, on, _ = listen(host, heard)
     assert on[9 * SECOND - 1] and not on[10 * SECOND - 1] and on[-1]
     assert echo.delay / HEARING_RATE == pytest.approx(0.25, abs=0.002)
+
+
+@pytest.mark.parametrize("skip", [-BLOCK, BLOCK, 4 * BLOCK])
+def test_sound_that_skips_is_no_player(host, skip):
+    heard = echo_of(host)
+    moment = 10 * HEARING_RATE + int(np.abs(heard[10 * HEARING_RATE : 11 * HEARING_RATE]).argmax())
+    heard[moment:] = np.roll(heard, skip)[moment:]
+    _, _, on, player = listen(host, heard)
+    assert on[moment // BLOCK - 1] and player.sum() / SECOND < WORD_S
+
+
+def test_a_speaker_that_distorts_is_no_player(host):
+    _, _, on, player = listen(host, echo_of(np.tanh(2.5 * host) / 2.5))
+    assert on[8 * SECOND :].all() and not player[8 * SECOND :].any()
