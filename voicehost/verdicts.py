@@ -5,6 +5,8 @@ from typing import Literal
 
 Verdict = Literal["same", "different", "unsure", "silent", "unclear", "late"]
 Articulation = Literal["strict", "normal", "off"]
+# How a phrase stands to the host's question: suggested by it, another reply to it, or neither.
+Relevance = Literal["offered", "reply", "aside"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,3 +42,5 @@ class Transcript:
 
     text: str
     confidence: float = 1.0
+    # Not what the recogniser wrote by itself, but something that it may have misheard.
+    guessed: bool = False

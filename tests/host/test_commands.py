@@ -82,13 +82,14 @@ def test_natural_wordings_are_understood(lang, moment, intent, text):
     en ready: Not ready. | Are you ready? | are you ready | We're ready? | We're not ready yet.
     en ready: Already. | Ready or not | Ready, no. | No joker. | no joker please | Don't quit.
     en ready: I need help with the dishes. | The score was close last time. | Yes. | Okay, well.
+    en ready: What's a platypus? | Tell me about your day. | Ben is now furious.
     en bank: Should we bank? | should we bank | Don't bank. | No bank! | Let's not bank. | We bank?
     en bank: Bank or one more? | One more? | No more. | One more thing. | I work at the bank.
     en ruling: Does that count? | does that count | That counts? | Same word? | It counts for two.
     en starter: Banana. | Ben or Ana? | Not Ben.
     en rest: Play. | Let's pray. | Let's play? | Mouton. | Let's not play. | Help.
     fr ready: Pas prêt. | Vous êtes prêts ? | On est prêts ? | On n'est pas prêts. | Pas de joker.
-    fr ready: Presque prêt. | Après. | Prêt, non. | Sans joker.
+    fr ready: Presque prêt. | Après. | Prêt, non. | Sans joker. | Ben devient fou. | C'est quoi ça ?
     fr bank: On encaisse ? | Est-ce qu'on encaisse | On n'encaisse pas. | Pas encore.
     fr bank: On encaisse ou encore une | Faut pas encaisser. | On encaisse, non ?
     fr ruling: Ça compte ? | Est-ce que ça compte | Ça compte double.
@@ -125,6 +126,8 @@ def test_both_choices_are_ambiguous(lang, moment, text):
         ("en", "ready", "Swap Ana and Ben", Command("swap", names=("Ana", "Ben"))),
         ("en", "ready", "Call me Zoë, please.", Command("rename", text="Zoë")),
         ("en", "ready", "Call me {name}", Command("rename", text="name")),
+        ("en", "ready", "What's a lightning card?", Command("explain", text="lightning")),
+        ("fr", "ready", "C'est quoi l'éclair ?", Command("explain", text="l'éclair")),
         ("fr", "count", "On est sept.", Command("head_count", 7)),
         ("fr", "theme", "Le troisième.", Command("pick", 3)),
         ("fr", "starter", "C'est Jean-Paul.", Command("player", names=("Jean-Paul",))),

@@ -5,11 +5,13 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import permutations, product
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 from voicehost import lang as language
+from voicehost.verdicts import Relevance
 
 Words = tuple[str, ...]
 # From one word to before another.
@@ -29,6 +31,10 @@ _AGREEING = (
     {"wait", "pause"},
     {"repeat", "repeat_theme"},
 )
+# Replies that may be heard one after the other, and in how many of their wordings.
+_OPPOSITES = (("bank", "risk", 4), ("counts", "doesnt_count", 1), ("yes", "no", 1))
+# The host's lines suggest these without listing them: how many of their wordings count as offered.
+_ALWAYS_WEIGHED = {"yes": 1, "no": 1, "missed": 1, "wake": 2}
 LONGEST_COMMAND = 40
 _CORES_TRIED = 12
 # How alike a misspelt phrase, or name, must be, out of 100.
@@ -91,6 +97,7 @@ class Phrasebook:
         data = language.read(lang, "commands")
         self._templates: dict[str, list[str]] = data["intents"]
         self._talk: dict[str, list[str]] = data["talk"]
+        self._talk_words = {intent: _phrases(talk) for intent, talk in self._talk.items()}
         self._requests = _phrases(data["requests"])
         self._padding = {*_phrases(data["padding"]), *self._requests}
         self._longest_padding = max(map(len, self._padding))
@@ -99,6 +106,8 @@ class Phrasebook:
         self._everyday = set(_phrases(data["everyday"]))
         self.number_words: list[str] = [names[0] for names in data["numbers"]]
         self._numbers = {fold(w): n for n, names in enumerate(data["numbers"]) for w in names}
+        topics = language.read(lang, "lines")["topics"].values()
+        self._topics = {fold(cue) for cues in topics for cue in cues}
         self._plain: dict[str, set[Words]] = {}
         self._slotted: dict[str, list[Words]] = {}
         for intent, templates in self._templates.items():
@@ -123,6 +132,29 @@ class Phrasebook:
             templates = self._templates[intent] + self._talk.get(intent, [])
             self._sayings[intent] = [p for t in templates for p in expand(t) if "{" not in p]
         return self._sayings[intent]
+
+    def expected(
+        self, offered: Sequence[str], choices: Sequence[str], asides: Sequence[str]
+    ) -> dict[str, Relevance]:
+        """What a recogniser should listen for, given the phrases offered and the intents open."""
+        found: dict[str, Relevance] = {p: "aside" for i in asides for p in self.sayings(i)}
+        replies = [p for intent in choices for p in self.sayings(intent)]
+        replies += [str(n) for n, word in enumerate(self.number_words) if word in offered]
+        for one, other, most in _OPPOSITES:
+            if one in choices and other in choices:
+                for pair in product(self.wordings(one)[:most], self.wordings(other)[:most]):
+                    replies += map(". ".join, permutations(pair))
+        offers = [*offered, *(p for i in _ALWAYS_WEIGHED if i in choices for p in self._first(i))]
+        found.update((phrase, "reply") for phrase in replies)
+        found.update((phrase, "offered") for phrase in offers)
+        return found
+
+    def is_talk_about(self, text: str, intent: str) -> bool:
+        """Whether this is one of the listed near misses of a command, such as "not ready"."""
+        return words_of(text) in self._talk_words.get(intent, ())
+
+    def _first(self, intent: str) -> list[str]:
+        return self.wordings(intent)[: _ALWAYS_WEIGHED[intent]]
 
     def intent_of(self, phrase: str) -> str | None:
         return next((intent for intent in self._templates if self.usual(intent) == phrase), None)
@@ -197,7 +229,7 @@ class Phrasebook:
         for start, end in cores:
             if command := self._exactly(words[start:end], intents):
                 return command
-        spans, known = _word_spans(text), {*words, "{number}", "{name}", "{text}"}
+        spans, known = _word_spans(text), {*words, "{number}", "{name}", "{topic}", "{text}"}
         patterns = [(i, p) for i in intents for p in self._slotted[i] if known.issuperset(p)]
         for start, end in cores[::-1][:_CORES_TRIED]:
             for intent, pattern in patterns:
@@ -223,6 +255,8 @@ class Phrasebook:
                 if (player := find_player(said, players)) is None:
                     return None
                 names.append(player)
+            elif kind == "{topic}" and fold(said) not in self._topics:
+                return None
             else:
                 free = said
         return Command(intent, number, tuple(names), free)

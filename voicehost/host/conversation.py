@@ -8,6 +8,7 @@ from rapidfuzz import fuzz, process
 from voicehost.host import asides, evening
 from voicehost.host.commands import AMBIGUOUS, Command, find_player, words_of
 from voicehost.host.desk import Desk, Prompt
+from voicehost.host.guessing import likeliest
 from voicehost.host.ladder import typed_answers
 from voicehost.host.messages import (
     End,
@@ -205,13 +206,15 @@ class Conversation:
         return list(dict.fromkeys((*self._desk.prompt.choices, *asides.available(self._desk))))
 
     def _command(self, heard: Heard) -> Command | None:
-        desk, intents = self._desk, self._intents()
-        for reading in heard.readings:
-            if self._is_answer(reading.text, heard.typed):
-                return None
-            if command := desk.phrases.parse(reading.text, intents, desk.players, heard.typed):
-                return command
-        return None
+        if self._is_answer(heard.text, heard.typed):
+            return None
+        if heard.typed or self._desk.prompt.question:
+            return self.parse(heard.text, heard.typed)
+        return likeliest(heard, self.parse, self._desk.phrases)
+
+    def parse(self, text: str, was_typed: bool = False) -> Command | None:
+        """What these very words would ask for now."""
+        return self._desk.phrases.parse(text, self._intents(), self._desk.players, was_typed)
 
     def _is_answer(self, text: str, was_typed: bool) -> bool:
         """When an answer is due, "bank", "help" or "stop" is one."""

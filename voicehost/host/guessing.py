@@ -1,0 +1,53 @@
+"""Which command, if any, the readings of an utterance add up to."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from voicehost.host.commands import AMBIGUOUS, Command, Phrasebook
+from voicehost.host.messages import Heard
+
+
+class Bar(NamedTuple):
+    """The confidence that a command needs, if the recogniser wrote it out and if it did not."""
+
+    written: float
+    guessed: float
+
+
+# Words right after a question are mostly meant for the host; those of a chatting table seldom are.
+REPLY, CALM, AMID_TALK = Bar(0.15, 0.3), Bar(0.15, 0.55), Bar(0.8, 0.97)
+# A command must be this many times likelier than any other, and a guess than talk about it.
+LEAD, LEAD_OVER_TALK = 2.0, 20.0
+_NEGLIGIBLE = 0.005
+
+
+def likeliest(
+    heard: Heard, parse: Callable[[str], Command | None], phrases: Phrasebook
+) -> Command | None:
+    totals: dict[Command, float] = {}
+    written: set[Command] = set()
+    for reading in heard.readings:
+        if reading.confidence > _NEGLIGIBLE and (command := parse(reading.text)):
+            command = next((known for known in totals if _alike(known, command)), command)
+            totals[command] = totals.get(command, 0.0) + reading.confidence
+            if not reading.guessed:
+                written.add(command)
+    if not totals:
+        return None
+    best = max(totals, key=totals.__getitem__)
+    confidence, rival = totals.pop(best), max(totals.values(), default=0.0)
+    bar = AMID_TALK if heard.amid_talk else REPLY if heard.prompt_reply else CALM
+    if confidence < (bar.written if best in written else bar.guessed):
+        return None
+    about = (r.confidence for r in heard.readings if phrases.is_talk_about(r.text, best.intent))
+    if best not in written and confidence < LEAD_OVER_TALK * sum(about):
+        return None
+    if heard.amid_talk and best.everyday:
+        return None
+    return best if best is AMBIGUOUS or confidence >= LEAD * rival else None
+
+
+def _alike(a: Command, b: Command) -> bool:
+    """Free text is spelt many ways: "call me Sara" and "call me Sarah" back each other up."""
+    return replace(a, text="").agrees_with(replace(b, text=""))
