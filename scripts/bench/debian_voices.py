@@ -1,7 +1,8 @@
 """Widens a folder of word recordings with the human voices that Debian packages, for measuring.
 
-Needs ktuberling-data, tuxpaint-stamps-default, asterisk-core-sounds-en-g722 and -fr-g722, and
-ffmpeg for G.722. Their texts come from file names and captions, and were not checked by ear.
+Needs ktuberling-data, tuxpaint-stamps-default, asterisk-core-sounds-en-g722 and -fr-g722, scratch
+(for laughs and coughs) and ffmpeg.
+Their texts come from file names and captions, and were not checked by ear.
 """
 
 import argparse
@@ -54,13 +55,22 @@ def asterisk(share: Path, lang: str) -> Iterator[Found]:
         yield voice / f"digits/{number}.g722", lang, word, f"asterisk-{lang}"
 
 
+def write_outbursts(share: Path, folder: Path) -> None:
+    folder.mkdir()
+    for path in sorted((share / "scratch/Media/Sounds").glob("*/*")):
+        if path.name.startswith(("Laugh", "Cough", "Sneeze", "HandClap")):
+            soundfile.write(folder / f"{path.stem}.flac", decoded(path), HEARING_RATE)
+
+
 def decoded(path: Path) -> Samples:
-    """Levelled, and cut to the word."""
     if path.suffix == ".g722":
         command = ["ffmpeg", "-v", "error", "-f", "g722", "-i", path, "-f", "f32le", "-"]
-        samples = np.frombuffer(subprocess.check_output(command), np.float32)
-    else:
-        samples = read(path)
+        return cut_to_word(np.frombuffer(subprocess.check_output(command), np.float32))
+    return cut_to_word(read(path))
+
+
+def cut_to_word(samples: Samples) -> Samples:
+    """And levelled, like the other recordings."""
     samples = np.pad(samples * (0.1 / loudness(samples)), HEARING_RATE // 5)
     loud = np.flatnonzero(np.convolve(samples**2, np.ones(160) / 160, "same") > 0.01**2)
     lead = int(LEAD_S * HEARING_RATE)
@@ -76,6 +86,7 @@ def main(argv: list[str]) -> None:
     args.wider.mkdir(parents=True)
     for sounds in ("rooms", "noise"):
         (args.wider / sounds).symlink_to(args.folder.resolve() / sounds)
+    write_outbursts(args.share, args.wider / "outbursts")
     clips = all_clips(args.folder.resolve())
     rows = [(c.path, c.lang, c.text, c.speaker, c.source) for c in clips]
     speakers = {clip.source: clip.speaker for clip in clips}

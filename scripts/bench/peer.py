@@ -7,6 +7,8 @@ from itertools import combinations
 from rapidfuzz import fuzz, utils
 
 from voicehost import downloads
+from voicehost.downloads.catalogue import find
+from voicehost.hearing.engines import Engine
 from voicehost.samples import Samples
 from voicehost.verdicts import Judgement, Question
 
@@ -38,6 +40,12 @@ class Peer:
             return self.turns(list(samples.T), question)
         answers = re.split(r"[,.!?;]", self.transcribe(samples, question.lang))
         return compare([answer for answer in answers if answer.strip()])
+
+
+def peer_of(engine: Engine, threads: int = 0) -> Peer:
+    """With the engine's size of Whisper, if it is one from the catalogue."""
+    listed = find(engine.name)
+    return Peer(listed.name if listed and listed.kind == "whisper" else "base", threads)
 
 
 def compare(transcripts: Sequence[str]) -> Judgement:

@@ -3,83 +3,92 @@
 import hashlib
 import math
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import combinations
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 
 from voicehost.hearing import shout
+from voicehost.hearing.agreement import rule_on
+from voicehost.hearing.calibration import calibration_of
 from voicehost.hearing.chorus import judge_chorus
-from voicehost.hearing.engines import Engine
-from voicehost.hearing.matching import answer_key, bare_words, is_echo, is_noise
-from voicehost.hearing.speech import cut_out_speech
+from voicehost.hearing.engines import Engine, Utterance
+from voicehost.hearing.engines.pace import cores
+from voicehost.hearing.matching import is_echo, same_answer
+from voicehost.hearing.speech import Speech, cut_out_speech
+from voicehost.hearing.turn import Turn
 from voicehost.hearing.word import Word
 from voicehost.samples import Samples
-from voicehost.verdicts import Judgement, Question, Verdict
+from voicehost.verdicts import Judgement, Question
 
-_REMEMBERED = 8
+_REMEMBERED = 10
+# Where one turn holds no word, a cough or "same" may stand for anything.
+_P_SAME_UNHEARD = 0.4
+
+
+@dataclass(slots=True)
+class _Recording:
+    samples: Samples
+    heard: tuple[Speech, Utterance] | None = None
+    turns: dict[Question, Turn | None] = field(default_factory=dict)
 
 
 class Judge:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
-        self._heard: dict[tuple[bytes, Question], Word] = {}
+        self._calibration = calibration_of(engine.name)
+        self._recordings: dict[tuple[bytes, str], _Recording] = {}
+        self._workers = ThreadPoolExecutor(min(cores(), 2), "judge")
 
     def hear_turn(self, samples: Samples, question: Question) -> None:
         """A head start: the work on this recording is kept for `turns`."""
         self.hear_word(samples, question)
 
     def hear_word(self, samples: Samples, question: Question) -> Word:
-        key = (hashlib.blake2b(samples.tobytes()).digest(), question)
-        if key not in self._heard:
-            if len(self._heard) >= _REMEMBERED:
-                del self._heard[next(iter(self._heard))]
-            self._heard[key] = self._word(samples, question)
-        return self._heard[key]
+        return self._word(self._turn(self._recording(samples, question), question))
 
-    def _word(self, samples: Samples, question: Question) -> Word:
-        speech, lang = cut_out_speech(samples, foreground=True), question.lang
-        if speech is None:
-            return Word()
-        utterance = self.engine.listen(speech, lang)
-        if not utterance.readings or is_noise(next(iter(utterance.readings)), lang):
-            return Word()
-        listed = {spelling: each[0] for each in question.answers for spelling in each}
-        found = [(listed[s], log_p + 3) for s, log_p in utterance.weigh(list(listed)).items()]
-        found += [(" ".join(bare_words(t, lang)), log_p) for t, log_p in utterance.readings.items()]
-        names: dict[str, str] = {}
-        shares: dict[str, float] = {}
-        for text, log_p in found:
-            name = names.setdefault(answer_key(text, lang, question.plurals_match), text)
-            shares[name] = shares.get(name, 0) + math.exp(log_p)
-        total = sum(shares.values())
-        ranked = {text: shares[text] / total for text in sorted(shares, key=lambda t: -shares[t])}
-        best = next(iter(ranked))
-        return Word(best, ranked[best], ranked, best in listed)
+    def _word(self, turn: Turn | None) -> Word:
+        return turn.word(with_log_p=self.engine.kind == "whisper") if turn else Word()
+
+    def _recording(self, samples: Samples, question: Question) -> _Recording:
+        key = hashlib.blake2b(samples.tobytes()).digest(), question.lang
+        self._recordings[key] = self._recordings.pop(key, _Recording(samples))
+        if len(self._recordings) > _REMEMBERED:
+            del self._recordings[next(iter(self._recordings))]
+        return self._recordings[key]
+
+    def _turn(self, recording: _Recording, question: Question) -> Turn | None:
+        if not recording.turns and (speech := cut_out_speech(recording.samples, foreground=True)):
+            recording.heard = speech, self.engine.listen(speech, question.lang)
+        if question not in recording.turns:
+            turn = recording.heard and Turn(*recording.heard, question, self._calibration.choice)
+            self._word(turn)  # does the work now, on this thread
+            recording.turns[question] = turn
+        return recording.turns[question]
 
     def turns(
         self, turns: Sequence[Samples], question: Question, chorus: Samples | None = None
     ) -> Judgement:
-        said = [self.hear_word(turn, question) for turn in turns]
+        recordings = [self._recording(turn, question) for turn in turns]
+        distinct = {id(recording): recording for recording in recordings}.values()
+        list(self._workers.map(lambda recording: self._turn(recording, question), distinct))
+        taken = [recording.turns[question] for recording in recordings]
+        said = [self._word(turn) for turn in taken]
         heard = tuple(word.text for word in said)
         if not all(heard):
             silent = tuple(i for i, text in enumerate(heard) if not text)
-            return Judgement("unsure" if any(heard) else "silent", 0.0, heard, silent)
-        echoes = tuple(
-            i for i, w in enumerate(said) if is_echo(w.text, question.lang) and not w.listed
-        )
-        if 0 < len(echoes) < len(said):
-            return Judgement("unsure", 0.5, heard, wordless=echoes)
-        overlap = min(
-            sum(p * b.distribution.get(text, 0) for text, p in a.distribution.items())
-            for a, b in combinations(said, 2)
-        )
-        verdict: Verdict = "same" if overlap > 0.3 else "different" if overlap < 0.005 else "unsure"
-        doubtful = (min(range(len(said)), key=lambda i: said[i].confidence),)
-        p_same = overlap / (overlap + 0.03)
-        judgement = Judgement(verdict, p_same, heard, doubtful if verdict == "unsure" else ())
-        if verdict == "same" and chorus is not None:
-            if shout.contradicts(chorus, turns, heard, question):
-                return replace(judgement, verdict="unsure", p_same=0.5, contradicted=True)
-        return judgement
+            if any(heard):
+                return Judgement("unsure", _P_SAME_UNHEARD, heard, silent)
+            return Judgement("silent", 0.0, heard, silent)
+        if echoes := _echoes(said, question):
+            return Judgement("unsure", _P_SAME_UNHEARD, heard, wordless=echoes)
+        verdict, p_same = rule_on([t for t in taken if t], self._calibration, self._workers)
+        if verdict == "unsure":
+            doubtful = min(range(len(said)), key=lambda i: said[i].confidence)
+            return Judgement(verdict, p_same, heard, (doubtful,))
+        if verdict == "same":
+            heard = (_common_word(said),) * len(said)
+            if chorus is not None and shout.contradicts(chorus, turns, heard, question):
+                return Judgement("unsure", 0.5, heard, contradicted=True)
+        return Judgement(verdict, p_same, heard)
 
     def shout(self, samples: Samples, question: Question) -> Judgement:
         return judge_chorus(self, samples, question)
@@ -93,3 +102,19 @@ class Judge:
             if not turns or judgement.verdict not in ("unsure", "silent"):
                 return judgement
         return self.turns(turns, question, chorus)
+
+
+def _echoes(said: Sequence[Word], question: Question) -> tuple[int, ...]:
+    """The turns that hold only "same" or "yes", unless that is everybody's answer."""
+    if all(same_answer(said[0].text, word.text, question.lang) for word in said):
+        return ()
+    return tuple(i for i, w in enumerate(said) if not w.listed and is_echo(w.text, question.lang))
+
+
+def _common_word(said: Sequence[Word]) -> str:
+    """Players who agree said one word: the one that fits all their turns best."""
+
+    def fit(text: str) -> float:
+        return math.prod(word.distribution.get(text, 0) + 0.01 for word in said)
+
+    return max((text for word in said for text in word.distribution), key=fit)

@@ -97,6 +97,11 @@ def bare_words(text: str, lang: str) -> Words:
     return _said_once(said)
 
 
+def bare(text: str, lang: str) -> str:
+    """The same, as text."""
+    return " ".join(bare_words(text, lang)).replace("' ", "'")
+
+
 def _said_once(said: Words) -> Words:
     """Players repeat themselves, and so do recognisers: "banana, banana" is one answer."""
     for length in range(1, len(said) // 2 + 1):

@@ -17,7 +17,7 @@ ENDS_AT = 0.15
 _PAUSE_S = 0.25
 
 # A recogniser hears a word better with the room's own sound around it than with dead silence.
-_MARGIN_BEFORE_S, _MARGIN_AFTER_S = 0.3, 0.8
+_MARGIN_BEFORE_S, _MARGIN_AFTER_S = 0.3, 1.4
 _LONGEST_S = 10.0
 
 # The player's voice among others: bursts nearly as loud as the loudest, and their quieter edges.

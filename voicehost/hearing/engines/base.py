@@ -19,6 +19,10 @@ class Utterance(Protocol):
     def frames(self) -> Samples | None:
         """The sound as the engine represents it, (frames, features), if it can tell."""
 
+    @property
+    def wordless(self) -> float:
+        """The chance that this is a laugh, a cough or music; 0 if the engine cannot tell."""
+
     def weigh(self, answers: Sequence[str]) -> dict[str, float]:
         """The log probability of each answer, on the scale of `readings`."""
 

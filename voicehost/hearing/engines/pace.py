@@ -6,6 +6,7 @@ import platform
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +17,28 @@ from voicehost.hearing.engines.base import Engine
 from voicehost.hearing.speech import Speech
 from voicehost.samples import HEARING_RATE
 
-FORMAT = 1
+FORMAT = 2
 LIMIT_S = 1.0
 _TRIES = 3
 _ANSWERS = ("banana", "pineapple", "strawberry", "watermelon", "grapefruit", "apricot")
+# A machine may only have been busy or hot: a slow timing is believed this long, then taken again.
+_BELIEVED_S = (600, 24 * 3600, 30 * 24 * 3600)
+
+
+@dataclass(frozen=True, slots=True)
+class _Timing:
+    verdict_s: float
+    taken_at: float
+    times_taken: int
+
+    @property
+    def quick(self) -> bool:
+        return self.verdict_s < LIMIT_S
+
+    @property
+    def rules_out(self) -> bool:
+        believed_s = _BELIEVED_S[min(max(self.times_taken, 1), len(_BELIEVED_S)) - 1]
+        return not self.quick and abs(time.time() - self.taken_at) < believed_s
 
 
 def cores() -> int:
@@ -29,9 +48,9 @@ def cores() -> int:
 
 def ladder(lang: str) -> list[downloads.Model]:
     """The models that may be quick enough here, best first. The last is never ruled out."""
-    timings = _timings()
+    slow = {name for name, timing in _timings().items() if timing.rules_out}
     whispers = [downloads.named("base"), downloads.named("tiny")]
-    quick = [model for model in whispers if timings.get(model.name, 0) < LIMIT_S]
+    quick = [model for model in whispers if model.name not in slow]
     return [*quick, downloads.default_model("vosk", lang)]
 
 
@@ -40,13 +59,14 @@ def quick_enough(lang: str, load: Callable[[downloads.Model], Engine]) -> Engine
     try:
         for model in whispers:
             engine = load(model)
-            if model.name not in _timings():
-                seconds = verdict_seconds(engine)
-                _remember(model.name, seconds)
-                if seconds >= LIMIT_S:
-                    del engine  # a slow machine has no room for two models
-                    continue
-            return engine
+            timing = _timings().get(model.name)
+            if timing is None or not timing.quick:
+                times = timing.times_taken + 1 if timing else 1
+                timing = _Timing(verdict_seconds(engine), time.time(), times)
+                _remember(model.name, timing)
+            if timing.quick:
+                return engine
+            del engine  # a slow machine has no room for two models
         return load(last_resort)
     except Failure:
         # With no network, whatever is already here beats no game.
@@ -85,16 +105,20 @@ def _machine() -> str:
     return f"{platform.machine()} with {os.cpu_count()} cores"
 
 
-def _timings() -> dict[str, float]:
-    with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+def _timings() -> dict[str, _Timing]:
+    with suppress(OSError, ValueError, KeyError, TypeError, AttributeError, OverflowError):
         saved = json.loads(_file().read_text(encoding="utf-8"))
         if saved["format"] == FORMAT and saved["machine"] == _machine():
-            return {name: float(seconds) for name, seconds in saved["verdict_s"].items()}
+            return {
+                name: _Timing(float(t["verdict_s"]), float(t["taken_at"]), int(t["times_taken"]))
+                for name, t in saved["timings"].items()
+            }
     return {}
 
 
-def _remember(name: str, seconds: float) -> None:
-    saved = {"format": FORMAT, "machine": _machine(), "verdict_s": _timings() | {name: seconds}}
+def _remember(name: str, timing: _Timing) -> None:
+    timings = {model: asdict(each) for model, each in (_timings() | {name: timing}).items()}
+    saved = {"format": FORMAT, "machine": _machine(), "timings": timings}
     draft = _file().with_suffix(f".{os.getpid()}")
     # On a read-only disk the machine is simply timed again next time.
     with suppress(OSError):

@@ -24,7 +24,7 @@ _ALTERNATIVES = 8
 _UNKNOWN_WORDS = ("[unk]", "<UNK>", "<unk>")
 _SILENCE = np.zeros(HEARING_RATE // 4, np.float32)
 # What the grammar's choice is worth when the open decoding heard nothing like it, or just that.
-_LOG_GRAMMAR_ALONE, _LOG_GRAMMAR_BACKED = -6.0, 0.0
+_LOG_GRAMMAR_ALONE, _LOG_GRAMMAR_BACKED = -2.5, 0.0
 _LOG_UNHEARD = -20.0
 
 
@@ -100,6 +100,7 @@ class Vosk:
 
 class _Utterance:
     frames = None
+    wordless = 0.0
 
     def __init__(self, engine: Vosk, speech: Samples, lang: str) -> None:
         self._engine, self._speech, self._lang = engine, speech, lang
