@@ -80,6 +80,15 @@ def test_the_box_waits_for_a_microphone_that_is_absent_at_boot(party):
     finishes_unharmed(game)
 
 
+def test_a_microphone_muted_from_the_start_is_mentioned(party):
+    class Muted(VirtualCard):
+        def start(self):
+            super().start()
+            self.mute()
+
+    says(party(Muted(), *TEAMS), "I hear nothing at all")
+
+
 @slow
 def test_a_clipping_microphone_is_reported(party):
     game = party(VirtualCard(), *TEAMS, "--target", 1)

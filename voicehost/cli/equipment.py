@@ -64,6 +64,8 @@ class Equipment:
     card: SoundCard
     voice: Voice
     ears: Ears
+    # What the players should be told about it, by the keys of the lines.
+    notices: tuple[str, ...]
 
     def host(
         self,
@@ -122,7 +124,8 @@ def set_up(stack: contextlib.ExitStack, wanted: Wanted, options: Options) -> Equ
     voice.prepare(Wording(lang).fixed_sentences(URGENT_LINES), lang)
     ears = Ears(first, voice.hold)
     stack.callback(ears.close)
-    return Equipment(card, voice, ears)
+    deaf = bool(card.microphone_names) and not card.has_heard
+    return Equipment(card, voice, ears, ("microphone_silent",) if deaf else ())
 
 
 def _first_judge(

@@ -165,8 +165,8 @@ def play(
             if equipment is None:
                 options = replace(options, spoken=False)
                 notices += ("no_sound_device",)
-            elif record:
-                notices += ("recording",)
+            else:
+                notices += equipment.notices + (("recording",) if record else ())
         desk = Desk(options, settings, cards_for, same_answer, memory.themes, Random(seed))
         conversation = Conversation(desk)
         if page:
