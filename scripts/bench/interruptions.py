@@ -21,14 +21,15 @@ from bench.tables import STEP_S, Table
 from voicehost.audio.card import BLOCK
 from voicehost.hearing.engines import load_engine
 from voicehost.hearing.judge import Judge
-from voicehost.host.commands import phrasebook
+from voicehost.host.commands import words_of
+from voicehost.host.wording import Wording
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE
 from voicehost.voice import Voice
 from voicehost.voice.shaping import LOUDNESS, paced
 
 DELAYS_S = (0.02, 0.1, 0.2, 0.3)
 LIMIT_S = 0.4
-INTENTS = {"stop": "wait", "wait": "wait", "ready": "ready", "repeat": "repeat"}
+COMMANDS = ("stop", "go")  # among the recordings
 TOPICS = ("joker", "lightning", "articulation", "replay", "banking", "matching", "chatter", "undo")
 LONG_LINES = [f"explain {topic}" for topic in TOPICS]
 # These have the host say "ready", "repeat", "wait" and "pause" itself.
@@ -60,13 +61,26 @@ def interrupt(table, text, word):
     word_s = table.now_s + np.array(ends_of(word))
     table.say(in_room)
     event = yield from table.until("interrupted", 3)
+    if event and not event["obeyed"]:  # a take may have a click before its word
+        event = (yield from table.until("interrupted", 1.5)) or event
     if not (event and event["obeyed"]):
         return event, None
     steps = round(event["at_s"] / STEP_S)
     last = max(step for step in range(steps - 200, steps) if table.host_sounding[step])
     silent_s = (last + 1) * STEP_S + table.delay_s + BUFFERED_S * (last == steps - 1)
-    understood = text in INTENTS and phrasebook("en").parse(event["heard"], [INTENTS[text]])
-    return event, silent_s - word_s if understood else None
+    replies = [each for each in table.events[table.events.index(event) :] if each["event"] == "say"]
+    reply = replies[0] if replies else (yield from table.until("say"))
+    return event, silent_s - word_s if obeys(table, text, reply["text"]) else None
+
+
+def obeys(table, text, reply):
+    if text == "other words":
+        return True
+    if text == "ready":
+        return words_of(reply)[-1] in ("3", "three")
+    if text == "repeat":
+        return reply in [event["text"] for event in table.events if event["event"] == "theme"]
+    return reply in Wording("en").texts(["waiting"])
 
 
 def back_to_ready(table):
@@ -84,12 +98,22 @@ def interruptions(table, words, results):
 
 
 def monologue(table, minutes):
+    """Returns what the host obeyed, or answered in the quiet after a line."""
+    triggers = []
     yield from start(table)
     for command in cycle(ALL_LINES):
         if sum(table.host_sounding) * STEP_S > 60 * minutes:
-            return
+            return triggers + [event for event in table.events if event.get("obeyed")]
         table.typed.append(command)
         yield from table.until("listen")
+        triggers += filter(None, [(yield from table.until("say", 1))])
+
+
+def alone(table, minutes):
+    triggers = yield from monologue(table, minutes)
+    pauses = sum(event.get("obeyed") is False for event in table.events)
+    print(f"{table.delay_s * 1000:.0f} ms: {minutes:g} min of the host's sound,", end=" ")
+    print(f"{pauses} needless pauses, {len(triggers)} self-triggers", *triggers, flush=True)
 
 
 def synthetic(voices, text, rng):
@@ -103,6 +127,9 @@ def words_to_say(options, rng):
     """For each delay, as many real takes of "stop" as of the three other words together."""
     clips = [clip for clip in all_clips(options.folder) if clip.word == "stop"]
     clips = [clip for clip in clips if split_of(clip.speaker, 0.3) == options.split]
+    if options.others:
+        clips = Corpus(options.folder, options.split).clips
+        clips = [clip for clip in clips if clip.lang == "en" and clip.word not in COMMANDS]
     stops = cycle(rng.permutation(len(clips)))
     voices = [Voice("piper", lambda _, path=path: path) for path in options.voice]
     others = cycle(("wait", "ready", "repeat"))
@@ -110,7 +137,7 @@ def words_to_say(options, rng):
     for _ in DELAYS_S:
         words = []
         for _ in range(options.words):
-            words.append(("stop", clips[next(stops)].samples))
+            words.append(("other words" if options.others else "stop", clips[next(stops)].samples))
             if voices:
                 words.append((text := next(others), synthetic(voices, text, rng)))
         rounds.append(words)
@@ -125,7 +152,7 @@ def print_rows(groups):
     for name, results in groups.items():
         times = np.array([times for times in results if times is not None]).reshape(-1, 2)
         shares = len(times) / len(results), np.sum(times[:, 1] <= LIMIT_S) / len(results)
-        medians = 1000 * np.median(times, axis=0)
+        medians = 1000 * np.median(times, axis=0) if len(times) else (np.nan, np.nan)
         print(f"| {name} | {len(results)} | {shares[0]:.0%} | {shares[1]:.0%} ", end="")
         print(f"| {medians[1]:.0f} ms | {medians[0]:.0f} ms |")
 
@@ -136,7 +163,9 @@ def main(argv: list[str]) -> None:
     parser.add_argument("--split", choices=("tune", "test"), default="test")
     parser.add_argument("--words", type=int, default=15, help='takes of "stop" for each delay')
     parser.add_argument("--voice", type=Path, action="append", default=[], help="a Piper .onnx")
-    parser.add_argument("--alone", type=float, metavar="MINUTES", help="only let the host talk")
+    parser.add_argument("--alone", type=float, metavar="MINUTES", help="the host alone, each delay")
+    parser.add_argument("--delay", type=int, action="append", help="only this one, in ms")
+    parser.add_argument("--others", action="store_true", help="say words that are no command")
     parser.add_argument("--simulated", action="store_true", help="with no card, and no clock")
     options = parser.parse_args(argv)
     rng, corpus = np.random.default_rng(0), Corpus(options.folder, options.split)
@@ -147,16 +176,13 @@ def main(argv: list[str]) -> None:
         room = room[max(np.abs(room).argmax() - 16, 0) :][:HEARING_RATE]
         noise = LOUDNESS * gain(-rng.uniform(25, 45))
         table, results = Table(delay_s, room / np.linalg.norm(room), noise, seed), []
+        if options.delay and round(delay_s * 1000) not in options.delay:
+            continue
         script = interruptions(table, words, results)
         if options.alone:
-            script = monologue(table, options.alone / len(DELAYS_S))
+            script = alone(table, options.alone)
         with closing(script):
             table.simulate(script, judge) if judge else table.play_for_real(script)
-        if options.alone:
-            obeyed = [event["obeyed"] for event in table.events if event["event"] == "interrupted"]
-            minutes = sum(table.host_sounding) * STEP_S / 60
-            print(f"{delay_s * 1000:.0f} ms: {minutes:.1f} min of the host's sound,", end=" ")
-            print(f"{sum(obeyed)} self-triggers, {obeyed.count(False)} needless pauses", flush=True)
         for text, event, times in results:
             by_delay.setdefault(f"{delay_s * 1000:.0f} ms", []).append(times)
             by_word[f'"{text}"'].append(times)

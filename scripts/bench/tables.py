@@ -39,6 +39,17 @@ from voicehost.voice.tones import tone
 STEP_S = BLOCK / HEARING_RATE
 TEAMS = "Ana,Ben/Cleo,Dan"
 PATIENCE_S = 120
+# No lightning, so that "ready" always starts a count.
+DECK = 'format = 1\nname = "Plain"\nlang = "en"\n' + "".join(
+    f'[[sheep]]\npoints = 1\nthemes = [{{ text = "A {thing}" }}]\n'
+    for thing in ("fruit", "pet", "sport", "colour", "tool", "drink", "flower", "country")
+)
+
+
+def _deck_in(folder):
+    path = Path(folder, "deck.toml")
+    path.write_text(DECK)
+    return path
 
 
 class Table:
@@ -102,6 +113,7 @@ class Table:
             with VirtualCard(self.delay_s, self.room, players=players) as card:
                 command = [Path(sys.executable).with_name("voicehost"), "--events", log.name]
                 command += f"--lang en --teams {TEAMS} --seed {self.seed} --no-tutorial".split()
+                command += ["--deck", _deck_in(folder)]
                 folders = dict.fromkeys(["XDG_STATE_HOME", "XDG_CONFIG_HOME"], folder)
                 streams = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL}
                 with subprocess.Popen(command, env=card.environment() | folders, **streams) as game:
@@ -132,7 +144,8 @@ class Table:
 
         card = Card(self.delay_s, self.room, cancel_echo=True)
         options = Options("en", flags.lineup_from(TEAMS, None), tutorial=False)
-        cards = flags.card_source((), kids=False)
+        with tempfile.TemporaryDirectory() as folder:
+            cards = flags.card_source(flags.own_decks([_deck_in(folder)]), kids=False)
         desk = Desk(options, Settings(), cards, same_answer, [], Random(self.seed))
         conversation = Conversation(desk)
         backstage = Backstage(card.now_s, listeners=[self._note], write=lambda _: None)

@@ -8,8 +8,9 @@ from functools import partial
 
 import numpy as np
 
+from voicehost.hearing.judge import Judge
 from voicehost.host.messages import Count, Heard, Input, Output, Replay, Say, Sound, Tone, typed
-from voicehost.samples import SPEAKING_RATE
+from voicehost.samples import SPEAKING_RATE, Samples
 from voicehost.stage.mouth import over_cue, within
 from voicehost.stage.room import Room
 from voicehost.stage.utterances import HEAD_START_S, Readings
@@ -20,11 +21,18 @@ from voicehost.voice.text import sentences
 from voicehost.voice.tones import tone
 
 COUNT_BEAT_S, LONGEST_NUMBER_S = 0.7, 0.62
+LIKELY_WAIT = 0.25
 PAUSE_S = 0.2
 BEFORE_TONE_S = 0.1
 # The next sound is queued this long before the last one ends, so that no gap opens.
 QUEUE_AHEAD_S = 0.25
 LONGEST_INTERRUPTION_S = 1.6
+# A lone word over the host is likelier than usual to be "stop" or "wait", which cost nothing.
+WAIT_ODDS = 4
+
+
+def _read_openly(samples: Samples, lang: str, judge: Judge) -> Readings:
+    return tuple(judge.engine.transcribe(samples, lang))
 
 
 class Speaking:
@@ -120,7 +128,7 @@ class Speaking:
             room.backstage.show(replace(count.view, count=str(number)))
             if number > 1:
                 so_far = room.tape.between(starts[0] - 0.3, room.now_s)
-                self._count_checks.append(room.transcribe(so_far))
+                self._count_checks.append(room.submit(partial(_read_openly, so_far, lang)))
 
     def _until(self, moment_s: Callable[[], float]) -> None:
         """The moment moves when the host pauses and says a sentence again."""
@@ -132,15 +140,18 @@ class Speaking:
                 self._take_typing()
             if self._counting:
                 self.take_wait()
-            elif room.card.cancels_echo or self._yielding.paused:
+            elif room.card.cancels_echo:
                 self._take_interruption()
+            else:
+                self._distrust()
 
     def take_wait(self) -> None:
         conversation = self._room.conversation
         while self._count_checks and self._count_checks[0].done():
             check = self._count_checks.popleft()
             readings = () if check.exception() else check.result()
-            if readings and conversation.cancels_count(readings[0].text):
+            texts = [each.text for each in readings if each.confidence >= LIKELY_WAIT]
+            if any(map(conversation.cancels_count, texts)):
                 self._deliver(typed(conversation.phrase_for("wait")))
 
     def _theme_to_come(self) -> bool:
@@ -163,8 +174,8 @@ class Speaking:
             utterance = self._voices.poll(echo_removed=True, pause_s=2 * HEAD_START_S)
         except Exception:  # the next question will find out, and restart the recogniser
             utterance = None
-        heard = utterance.heard if utterance else Heard(())
-        if utterance and not yielding.may_have_said(heard.text, utterance.voice):
+        heard = self._leaning_to_wait(utterance.heard) if utterance else Heard(())
+        if utterance and not yielding.may_have_said(heard, utterance.voice):
             theme_is_out = not self._theme_to_come() and room.now_s >= self._vital_until_s
             # Having stopped to listen, the host takes whatever it would take from the keyboard.
             if room.conversation.interrupts(heard, self._theme_to_come()) or (
@@ -172,9 +183,32 @@ class Speaking:
             ):
                 room.backstage.event("interrupted", heard=heard.text, obeyed=True)
                 self._deliver(heard if theme_is_out else room.conversation.before_the_theme(heard))
-        if yielding.is_overdue(voice) or (yielding.paused and utterance):
-            room.backstage.event("interrupted", heard=heard.text, obeyed=False)
-            cut_s = room.mouth.quiet_at_s
-            yielding.resume()
-            if self._vital_until_s > cut_s:
-                self._vital_until_s = max(self._vital_until_s, room.mouth.quiet_at_s)
+        # A cough may come before the word.
+        all_heard = utterance is not None and self._voices.speaking is None
+        if yielding.is_overdue(voice) or (yielding.paused and all_heard):
+            self._resume(heard.text)
+
+    def _leaning_to_wait(self, heard: Heard) -> Heard:
+        if not self._yielding.paused:
+            return heard
+        commands = [self._room.conversation.parse(each.text) for each in heard.readings]
+        odds = [WAIT_ODDS if command and command.intent == "wait" else 1 for command in commands]
+        pairs = list(zip(heard.readings, odds, strict=True))
+        total = 1 + sum(each.confidence * (odd - 1) for each, odd in pairs)
+        leaning = (replace(each, confidence=each.confidence * odd / total) for each, odd in pairs)
+        return replace(heard, readings=tuple(leaning))
+
+    def _distrust(self) -> None:
+        """The echo is not cancelled now, so a voice that has just begun may be the host's own."""
+        self._voices.drop()
+        self._voices.handled_s = self._room.now_s
+        if self._yielding.paused:
+            self._resume("")
+
+    def _resume(self, heard: str) -> None:
+        room = self._room
+        room.backstage.event("interrupted", heard=heard, obeyed=False)
+        cut_s = room.mouth.quiet_at_s
+        self._yielding.resume()
+        if self._vital_until_s > cut_s:
+            self._vital_until_s = max(self._vital_until_s, room.mouth.quiet_at_s)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from voicehost.audio.card import Span
 from voicehost.host.commands import words_of
+from voicehost.host.messages import Heard
 from voicehost.samples import Samples
 from voicehost.stage.room import Room
 from voicehost.stage.tape import Voiced
@@ -20,6 +21,7 @@ QUIET_BEFORE_S, QUIET_AFTER_TALK_S = 0.8, 8.0
 LONGEST_PAUSE_S = 3.0
 # How far a word may be from where its place in the sentence suggests.
 WORD_SLACK_S = 0.5
+LIKELY_READING = 0.15
 
 
 class _Piece(NamedTuple):
@@ -71,7 +73,7 @@ class Yielding:
         for piece in unsaid:
             self.play(piece.samples, piece.speech, piece.text)
 
-    def may_have_said(self, text: str, voice: Voiced) -> bool:
+    def may_have_said(self, heard: Heard, voice: Voiced) -> bool:
         """What is left of the echo can still spell out the host's words."""
         nearby: set[str] = set()
         for span, _, _, sentence in self._played:
@@ -79,7 +81,8 @@ class Yielding:
                 if sentence is None:
                     return True
                 nearby |= _words_around(sentence, span, voice.start_s)
-        return set(words_of(text)[:1]) <= nearby
+        likely = [each.text for each in heard.readings if each.confidence >= LIKELY_READING]
+        return any(set(words_of(text)[:1]) <= nearby for text in (heard.text, *likely))
 
     def _stands_alone(self, voice: Voiced) -> bool:
         earlier = self._room.tape.voices_after(voice.start_s - QUIET_AFTER_TALK_S)
