@@ -23,8 +23,8 @@ from voicehost.hearing.commands import gather, listen_to
 from voicehost.hearing.engines import load_engine
 from voicehost.host.commands import Command
 
-# Cosines differ by tenths: unscaled, the penalty would crush their weights.
-SCALES = Clues(*[1] * 8, *[10] * 4)
+# Some clues differ by tenths: unscaled, the penalty would crush their weights.
+SCALES = Clues(*[1] * len(Clues._fields))._replace(sound=10, sound_by_length=10, left_over=10)
 PENALTY = 0.1
 
 Example = tuple[str, scenes.Case, Evidence]
@@ -72,7 +72,7 @@ def main(argv: list[str]) -> None:
     args = parser.parse_args(argv)
     engine, microphone = load_engine("whisper", MODEL), scenes.Microphone()
     mixer = Mixer(Corpus(args.folder, "tune"), np.random.default_rng(0))
-    groups = making.aligned(list(making.takes(engine, mixer)))
+    groups = making.aligned(list(making.takes(engine, mixer, making.sources(args.folder))))
     projection = making.projection(list(groups.values()))
     patterns = cache(lambda voice: making.patterns(groups, *projection, without=voice))
     examples = []

@@ -1,18 +1,21 @@
 """Makes models/commands.npz: how the main commands sound to Whisper base, averaged over voices.
 
-Only synthetic voices, rooms and noises of the tuning split go into it.
+Only voices, rooms and noises of the tuning split go into it.
 """
 
 import argparse
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 from scipy import linalg
 
 from bench import commands_voices as voices
-from bench.corpus import Corpus
+from bench.corpus import Corpus, all_clips, split_of
 from bench.scenes import Mixer, through
 from voicehost import lang as language
 from voicehost.hearing.command_sounds import MODEL, Patterns, patterns_path, spelling
@@ -27,9 +30,13 @@ CAST = {
 }
 # How many wordings of each intent get a pattern.
 WORDINGS = {"ready": 8, "bank": 10, "risk": 10, "counts": 2, "doesnt_count": 3, "missed": 4}
-WORDINGS |= {"wake": 3, "yes": 3, "no": 2, "you_pick": 2, "wait": 4, "resume": 5, "joker": 2}
+WORDINGS |= {"wake": 3, "yes": 3, "no": 2, "you_pick": 2, "wait": 4, "resume": 8, "joker": 2}
 WORDINGS |= {"repeat": 3, "score": 3, "pause": 3, "quit": 2, "undo": 3, "new_game": 2}
-WORDINGS |= dict.fromkeys(("replay", "help", "rematch", "skip", "classic", "muerte", "chatter"), 1)
+WORDINGS |= {"replay": 5}
+WORDINGS |= dict.fromkeys(("help", "rematch", "skip", "classic", "muerte", "chatter"), 1)
+# People's takes also teach the projection how voices differ: hence the words that are no command.
+HUMAN_WORDS = ("yes", "go", "stop", "one", "two", "three", "six", "eight", "down", "left", "up")
+HUMAN_TAKES = 14
 FEATURES = 64
 LEAD_S, EDGE_S = 0.22, 0.08
 
@@ -43,25 +50,38 @@ class Take:
 
 
 def phrases(lang: str) -> list[str]:
-    book = phrasebook(lang)
-    found = [text for intent, most in WORDINGS.items() for text in book.wordings(intent)[:most]]
-    for templates in language.read(lang, "commands")["talk"].values():
-        found += [text for template in templates for text in list(expand(template))[:2]]
-    found += book.number_words[1:10] + language.read(lang, "lines")["nicknames"]
+    """The fullest and the barest form of each wording, and some of the talk about it."""
+    data = language.read(lang, "commands")
+    found = phrasebook(lang).number_words[1:10] + language.read(lang, "lines")["nicknames"]
+    for intent, most in WORDINGS.items():
+        for template in [t for t in data["intents"][intent] if "{" not in t][:most]:
+            found += [next(expand(template)), next(expand(re.sub(r"\[.*?]", "", template)))]
+    for templates in data["talk"].values():
+        found += [text for template in templates for text in list(expand(template))[:4]]
     return list({spelling(text): text for text in reversed(found)}.values())
 
 
-def takes(engine: Engine, mixer: Mixer) -> Iterator[Take]:
+def sources(folder: Path) -> Iterator[tuple[str, str, str, Callable[[], Samples]]]:
+    """Each take's language, text, voice and sound."""
     for lang, cast in CAST.items():
-        for voice in cast:
-            for text in phrases(lang):
-                dry = voices.say(text, voice, lang)
-                sound = np.pad(dry, (int(LEAD_S * HEARING_RATE), HEARING_RATE // 10))
-                if mixer.rng.random() < 0.7:
-                    sound = mixer.finish([through(mixer.corpus.room(mixer.rng), sound)])
-                start_s, end_s = LEAD_S + EDGE_S, LEAD_S + len(dry) / HEARING_RATE - EDGE_S
-                speech = Speech(sound * np.float32(0.2 / np.abs(sound).max()), start_s, end_s, 1)
-                yield Take(lang, text, voice, engine.listen(speech, lang).frames.astype(np.float16))
+        for voice, text in product(cast, phrases(lang)):
+            yield lang, text, voice, partial(voices.say, text, voice, lang)
+    clips = [clip for clip in all_clips(folder) if split_of(clip.speaker, 0.3) == "tune"]
+    for word in HUMAN_WORDS:
+        for clip in [clip for clip in clips if clip.word == word][::-1][:HUMAN_TAKES]:
+            if clip.source == "speech-commands":
+                yield "en", word, clip.speaker, partial(voices.trimmed, clip.samples)
+
+
+def takes(engine: Engine, mixer: Mixer, said: Iterable[tuple]) -> Iterator[Take]:
+    for lang, text, voice, say in said:
+        dry = say()
+        sound = np.pad(dry, (int(LEAD_S * HEARING_RATE), HEARING_RATE // 10))
+        if mixer.rng.random() < 0.7:
+            sound = mixer.finish([through(mixer.corpus.room(mixer.rng), sound)])
+        start_s, end_s = LEAD_S + EDGE_S, LEAD_S + len(dry) / HEARING_RATE - EDGE_S
+        speech = Speech(sound * np.float32(0.2 / np.abs(sound).max()), start_s, end_s, 1)
+        yield Take(lang, text, voice, engine.listen(speech, lang).frames.astype(np.float16))
 
 
 def _unit(frames: Samples) -> Samples:
@@ -120,10 +140,10 @@ def patterns(groups, mean: Samples, directions: Samples, without: str = "") -> P
 
 def main(argv: list[str]) -> None:
     parser = argparse.ArgumentParser("benchmark commands-patterns", description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds rooms/ and noise/")
+    parser.add_argument("folder", type=Path, help="word recordings, with rooms/ and noise/")
     parser.add_argument("--out", type=Path, default=patterns_path())
     args = parser.parse_args(argv)
     mixer = Mixer(Corpus(args.folder, "tune"), np.random.default_rng(0))
-    groups = aligned(list(takes(load_engine("whisper", MODEL), mixer)))
+    groups = aligned(list(takes(load_engine("whisper", MODEL), mixer, sources(args.folder))))
     patterns(groups, *projection(list(groups.values()))).save(args.out)
     print(f"{len(groups)} patterns in {args.out}")

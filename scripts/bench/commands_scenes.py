@@ -27,7 +27,7 @@ from voicehost.stage.utterances import Utterance, Utterances
 from voicehost.verdicts import Judgement, Transcript
 
 # The room is heard for a while before anybody speaks.
-LEAD_S, MARGIN_S = 1.7, 1.0
+LEAD_S, MARGIN_S = 1.7, 1.8
 TAKES_OF_A_WORD = 30
 
 

@@ -43,7 +43,7 @@ def test_a_guess_is_trusted_more_right_after_the_question(deciding):
 
 
 def test_a_close_call_between_two_commands_is_neither(deciding):
-    assert deciding.send(heard(("bank", 0.55), ("one more", 0.45))) == ""
+    assert deciding.send(heard(("Thank", 0.0), ("bank", 0.56), ("one more", 0.44))) == ""
     assert deciding.awaits == "bank_or_risk"
 
 
@@ -54,7 +54,7 @@ def test_both_choices_are_asked_about_again(deciding):
 
 @pytest.mark.parametrize(
     ("text", "confidence", "calm", "amid_talk"),
-    [("ready", 0.99, True, True), ("ready", 0.6, True, False), ("Go ahead", 0.99, True, False)],
+    [("ready", 0.99, True, True), ("ready", 0.4, True, False), ("Go ahead", 0.99, True, False)],
 )
 def test_a_chatting_table_must_be_clearer(text, confidence, calm, amid_talk):
     def counts(chatting):

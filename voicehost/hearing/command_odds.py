@@ -16,8 +16,10 @@ from voicehost.verdicts import Relevance, Transcript
 # Phrases count for their sound alone if they are among this many, at this far below the best text.
 _BY_SOUND_ALONE, _UNWEIGHED = 8, -10.0
 _HOPELESS = -15.0
-# Cosines to a pattern: one that says nothing, a chance one, and a step that tells two apart.
-_NEUTRAL, _CHANCE, _CLEARLY_APART = 0.5, 0.4, 0.15
+# Cosines to a pattern: one that says nothing, and one that any speech may reach.
+_NEUTRAL, _CHANCE = 0.5, 0.4
+# What a borrowed cosine loses if the two phrases have nothing in common.
+_UNLIKE = 0.6
 _SECONDS, _SECONDS_PER_SOUND, _USUAL_SOUNDS = 0.2, 0.075, 4
 # A question mark must be this much likelier than a full stop, in log odds.
 _QUESTION = 0.7
@@ -49,29 +51,29 @@ class Clues(NamedTuple):
     reply: float
     aside: float
     two_replies: float
+    # Offered, but with no pattern to speak for it: a player's name.
+    patternless: float
     sound: float
     # A long pattern is harder to match by chance.
     sound_by_length: float
     # A match says less if it leaves much of the utterance over.
     left_over: float
-    # A longer phrase that holds this one fits nearly as well: "don't bank" against "bank".
-    outdone: float
 
 
 # Log odds, fitted by `scripts/benchmark commands-fit`.
 WEIGHTS = Clues(
-    anything=1.04,
-    log_p=0.33,
-    is_best_reading=1.69,
-    like_best_reading=0.39,
-    offered=3.08,
-    reply=1.44,
-    aside=0.07,
-    two_replies=5.6,
-    sound=16.96,
-    sound_by_length=8.67,
-    left_over=-9.03,
-    outdone=-9.8,
+    anything=0.81,
+    log_p=0.27,
+    is_best_reading=1.88,
+    like_best_reading=0.19,
+    offered=2.28,
+    reply=1.02,
+    aside=-0.27,
+    two_replies=7.33,
+    patternless=2.19,
+    sound=17.36,
+    sound_by_length=3.85,
+    left_over=-7.92,
 )
 
 
@@ -102,14 +104,12 @@ def clues(evidence: Evidence, expected: Mapping[str, Relevance], lang: str) -> d
     found = {}
     for key, (text, log_p) in _candidates(evidence, expected, lang).items():
         length = len(_skeleton(key))
-        sound = by_length = left_over = outdone = 0.0
-        if (cosine := sounds.get(key)) is not None:
+        sound = by_length = left_over = 0.0
+        if (cosine := _cosine(text, key, sounds, key in relevance)) is not None:
             sound = cosine - _NEUTRAL
             by_length = sound * math.log((length + 1) / (_USUAL_SOUNDS + 1))
             excess = math.log(evidence.seconds / (_SECONDS + _SECONDS_PER_SOUND * length))
             left_over = (cosine - _CHANCE) * max(excess, 0)
-            longer = [other for name, other in sounds.items() if key in name and key != name]
-            outdone = max(max(longer, default=0) + _CLEARLY_APART - cosine, 0) if longer else 0
         found[text] = Clues(
             1,
             log_p,
@@ -119,12 +119,24 @@ def clues(evidence: Evidence, expected: Mapping[str, Relevance], lang: str) -> d
             relevance.get(key) == "reply",
             relevance.get(key) == "aside",
             key in relevance and ". " in text,
+            relevance.get(key) == "offered" and key not in sounds,
             sound,
             by_length,
             left_over,
-            outdone,
         )
     return found
+
+
+def _cosine(text: str, key: str, sounds: Mapping[str, float], expected: bool) -> float | None:
+    """A phrase with no pattern borrows from those spelt like it, or they would always beat it."""
+    if key in sounds:
+        # Two replies in a row fit no better than the weaker one.
+        return min(sounds.get(spelling(part), 1) for part in (key, *text.split(". ")))
+    if not expected:
+        return None
+    near = [name for name in sounds if sounds[name] > _NEUTRAL]
+    borrowed = max((sounds[n] - _UNLIKE * (1 - likeness(key, n)) for n in near), default=0)
+    return borrowed if borrowed > _NEUTRAL else None
 
 
 def _candidates(

@@ -32,7 +32,7 @@ def hear_command(
     engine: Engine, samples: Samples, lang: str, expected: Mapping[str, Relevance]
 ) -> tuple[Transcript, ...]:
     """Readings, likeliest first, or none if nobody spoke."""
-    if engine.kind == "vosk":
+    if engine.kind == "vosk" or not expected:
         # A grammar pulls any speech onto a phrase: only the engine knows how far to trust it.
         replies = [phrase for phrase in expected if expected[phrase] != "aside"]
         return tuple(engine.transcribe(samples, lang, replies))
@@ -52,7 +52,7 @@ def listen_to(engine: Engine, samples: Samples, lang: str) -> Said | None:
 
 def gather(said: Said, expected: Mapping[str, Relevance]) -> Evidence:
     utterance, readings = said.utterance, said.utterance.readings
-    if not readings or not expected or said.seconds > LONGEST_GUESSED_S:
+    if not readings or said.seconds > LONGEST_GUESSED_S:
         return Evidence(said.seconds, readings, {}, {})
     best, frames = next(iter(readings)), utterance.frames
     sounds = {}

@@ -16,9 +16,9 @@ class Bar(NamedTuple):
 
 
 # Words right after a question are mostly meant for the host; those of a chatting table seldom are.
-REPLY, CALM, AMID_TALK = Bar(0.15, 0.3), Bar(0.15, 0.55), Bar(0.8, 0.97)
-# A command must be this many times likelier than any other, and a guess than talk about it.
-LEAD, LEAD_OVER_TALK = 2.0, 20.0
+REPLY, CALM, AMID_TALK = Bar(0.1, 0.2), Bar(0.15, 0.55), Bar(0.5, 0.9)
+# A guess must be this many times likelier than any other command, and than talk about it.
+LEAD, LEAD_OVER_TALK = 1.5, 20.0
 _NEGLIGIBLE = 0.005
 
 
@@ -41,11 +41,10 @@ def likeliest(
     if confidence < (bar.written if best in written else bar.guessed):
         return None
     about = (r.confidence for r in heard.readings if phrases.is_talk_about(r.text, best.intent))
-    if best not in written and confidence < LEAD_OVER_TALK * sum(about):
+    contested = confidence < LEAD * rival or confidence < LEAD_OVER_TALK * sum(about)
+    if contested and best not in written and best is not AMBIGUOUS:
         return None
-    if heard.amid_talk and best.everyday:
-        return None
-    return best if best is AMBIGUOUS or confidence >= LEAD * rival else None
+    return None if heard.amid_talk and best.everyday else best
 
 
 def _alike(a: Command, b: Command) -> bool:

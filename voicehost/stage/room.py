@@ -7,6 +7,7 @@ from queue import Empty
 from typing import TypeVar
 
 from voicehost.audio.card import SoundCard
+from voicehost.hearing.commands import hear_command
 from voicehost.hearing.judge import Judge
 from voicehost.host.conversation import Conversation
 from voicehost.host.messages import Input, Output
@@ -83,7 +84,7 @@ class Room:
 
     def transcribe(self, samples: Samples) -> Future[Readings]:
         lang, phrases = self.conversation.lang, self.conversation.expected_phrases()
-        return self.submit(lambda judge: tuple(judge.engine.transcribe(samples, lang, phrases)))
+        return self.submit(lambda judge: hear_command(judge.engine, samples, lang, phrases))
 
     def commands(self, since_s: float, longest_s: float = LONGEST_COMMAND_S) -> Utterances:
         return Utterances(self.tape, since_s, self.transcribe, longest_s)
