@@ -89,7 +89,7 @@ def _report_window(corpus, words, cases: int) -> None:
 
 
 def main(argv: list[str]) -> None:
-    arguments, corpus, judge = start(__doc__, argv, cases=60)
+    arguments, corpus, judge = start(__doc__, argv, cases=20)
     words = count_words(arguments.folder, arguments.split)
 
     def after_count(shout_of, counters=3):
@@ -108,7 +108,7 @@ def main(argv: list[str]) -> None:
     heading("shout in unison", "cases", "count cut off", "word heard", "same", "lost")
     for name, scene in rows.items():
         _report(name, judge, scenes(corpus, name, scene, arguments.cases))
-    peer = by_the_peer(scenes(corpus, "all count", rows["all count"], 3 * arguments.peer_cases))
+    peer = by_the_peer(scenes(corpus, "all count", rows["all count"], 10 * arguments.peer_cases))
     counts = Counter(verdict for verdict, _ in peer)
     lost = share(counts, "different", "silent")
     row("all count, the peer", len(peer), "-", "-", share(counts, "same"), lost)

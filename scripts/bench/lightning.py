@@ -81,7 +81,7 @@ def _clear_row(name: str, found: dict[str, list[str]]) -> None:
 
 
 def main(argv: list[str]) -> None:
-    arguments, corpus, judge = start(__doc__, argv, cases=100)
+    arguments, corpus, judge = start(__doc__, argv, cases=80)
     heading("clear answer in unison", "cases", "same", "lost, normal", "lost, strict")
     plain: dict[str, list[str]] = {level: [] for level in LEVELS}
     for name, scene in PLAIN.items():

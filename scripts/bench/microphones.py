@@ -76,7 +76,7 @@ def _outcome(verdict: str, words: list[str]) -> str:
 
 
 def main(argv: list[str]) -> None:
-    arguments, corpus, judge = start(__doc__, argv, cases=100)
+    arguments, corpus, judge = start(__doc__, argv, cases=50)
     heading("shout", "cases", "settled", "wrong, of all cases")
     for name, scene in SHOUTS.items():
         counts = Counter()
@@ -96,6 +96,6 @@ def main(argv: list[str]) -> None:
     verdicts = ("same", "unsure", "different", "unclear", "late", "silent")
     heading("lightning answer", "cases", *verdicts)
     for name, scene in OTHERS.items():
-        cases = scenes(corpus, name, scene, arguments.cases // 2)
+        cases = scenes(corpus, name, scene, arguments.cases // 3)
         counts = Counter(judge.shout(samples, shout.question).verdict for samples, shout in cases)
         row(name, counts.total(), *(share(counts, verdict) for verdict in verdicts))

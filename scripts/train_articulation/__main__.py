@@ -1,6 +1,10 @@
 """Rebuilds the data and the weights: python -m train_articulation VOICES WORK."""
 
 import argparse
+import json
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +13,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as surprise
 from torch.nn.functional import interpolate
 
 from bench.corpus import Corpus
-from train_articulation import voices
+from train_articulation import probe, voices
 from train_articulation.network import Network
 from train_articulation.scenes import WHOLE_TRUTHS, Studio
 from voicehost import folders
@@ -19,6 +23,7 @@ from voicehost.hearing.articulation_features import BANDS, WIDTH, features
 # Scenes in a shard, by their length in seconds.
 SHARD = {1.6: 3840, 2.56: 4480, 4.8: 1280}
 BATCH = 64
+CUT_STEPS, UNCUT_SHARE = (24, 32, 40, 52, 64, 92), 0.35
 PACES = (0.9, 1, 1, 1.1)
 
 
@@ -33,23 +38,39 @@ def make_shard(studio: Studio, path: Path) -> None:
     partial.replace(path)
 
 
-def load_shards(arguments: argparse.Namespace) -> list[tuple[torch.Tensor, ...]]:
-    groups, studio = [], None
+def load_shards(
+    studio: Callable[[], Studio], arguments: argparse.Namespace
+) -> list[tuple[torch.Tensor, ...]]:
+    groups = []
     for number in range(arguments.shards):
         path = arguments.work / f"articulation-{arguments.seed}-{number}.npz"
         if not path.is_file():
-            if studio is None:
-                corpus = Corpus(arguments.voices, "tune")
-                synthetic = voices.synthetic_words(arguments.voices, arguments.work, arguments.seed)
-                studio = Studio(corpus, voices.real_words(corpus), synthetic, arguments.seed)
-            studio.rng = np.random.default_rng([arguments.seed, number])
-            make_shard(studio, path)
+            studio().rng = np.random.default_rng([arguments.seed, number])
+            make_shard(studio(), path)
         with np.load(path) as shard:
             groups += [
                 tuple(torch.from_numpy(shard[f"{n}{length}"]) for n in ("sound", "frames", "whole"))
                 for length in SHARD
             ]
     return groups
+
+
+def cut_as_in_a_game(groups: list[tuple[torch.Tensor, ...]]) -> list[tuple[torch.Tensor, ...]]:
+    """A live recording ends just after the last voice, so most scenes lose their quiet end."""
+    by_length = defaultdict(list)
+    while groups:
+        sound, frames, whole = groups.pop()
+        steps = frames.shape[1]
+        ends = (frames.any(dim=2) * torch.arange(steps)).amax(dim=1) + 4
+        lengths = torch.tensor([length for length in CUT_STEPS if length < steps] + [steps])
+        kept = lengths[torch.searchsorted(lengths, ends.clamp(max=steps))]
+        kept[torch.rand(len(kept)) < UNCUT_SHARE] = steps
+        for length in lengths.tolist():
+            rows = kept == length
+            by_length[length].append(
+                (sound[rows, : 2 * length], frames[rows, :length], whole[rows])
+            )
+    return [tuple(map(torch.cat, zip(*parts, strict=True))) for parts in by_length.values()]
 
 
 def _at_another_pace(sound: torch.Tensor, frames: torch.Tensor) -> tuple[torch.Tensor, ...]:
@@ -79,14 +100,20 @@ def varied(sound: torch.Tensor) -> torch.Tensor:
     return torch.cat([bands, pitches], dim=2)
 
 
-def train(network: Network, groups: list[tuple[torch.Tensor, ...]], passes: int) -> None:
-    steps = passes * sum(len(group[0]) // BATCH for group in groups)
+def train(
+    network: Network, groups: list[tuple[torch.Tensor, ...]], passes: int, checkpoint: Path
+) -> None:
+    steps = passes * sum(-(-len(group[0]) // BATCH) for group in groups)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.08, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, 4e-3, total_steps=steps, pct_start=0.08, anneal_strategy="linear"
     )
     for number in range(passes):
-        batches = [(g, rows) for g in groups for rows in torch.randperm(len(g[0])).split(BATCH)]
+        batches = [
+            (g, rows)
+            for g in groups
+            for rows in torch.randperm(len(g[0])).tensor_split(-(-len(g[0]) // BATCH))
+        ]
         losses = []
         for index in torch.randperm(len(batches)):
             (sound, frames, whole), rows = batches[index]
@@ -102,10 +129,11 @@ def train(network: Network, groups: list[tuple[torch.Tensor, ...]], passes: int)
             schedule.step()
             losses.append(each.detach())
         means = zip(WHOLE_TRUTHS, torch.stack(losses).mean(dim=0), strict=True)
+        torch.save(network.state_dict(), checkpoint)
         print(f"pass {number + 1}:", *(f"{name} {loss:.3f}" for name, loss in means), flush=True)
 
 
-def export(network: Network, path: Path) -> None:
+def export(network: Network, line: list[float], path: Path) -> None:
     import onnx
 
     torch.onnx.export(
@@ -118,7 +146,7 @@ def export(network: Network, path: Path) -> None:
         dynamo=False,
     )
     model = onnx.load(path)
-    onnx.helper.set_model_props(model, {"format": FORMAT})
+    onnx.helper.set_model_props(model, {"format": FORMAT, f"probe {probe.MODEL}": json.dumps(line)})
     onnx.save(model, path)
 
 
@@ -128,17 +156,30 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="a folder for words and scenes, kept between runs")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--shards", type=int, default=5, help="of 9,600 scenes each")
-    parser.add_argument("--passes", type=int, default=12)
+    parser.add_argument("--passes", type=int, default=9)
+    parser.add_argument("--probe-parts", type=int, default=6, help="of 250 scenes each")
     parser.add_argument("--out", type=Path, default=folders.shipped("models") / "articulation.onnx")
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(arguments.seed)
+
+    @cache
+    def studio() -> Studio:
+        corpus = Corpus(arguments.voices, "tune")
+        synthetic = voices.synthetic_words(arguments.voices, arguments.work, arguments.seed)
+        return Studio(corpus, voices.real_words(corpus), synthetic, arguments.seed)
+
     network = Network()
-    train(network, load_shards(arguments), arguments.passes)
-    torch.save(network.state_dict(), arguments.work / "articulation.pt")
-    export(network, arguments.out)
+    train(
+        network,
+        cut_as_in_a_game(load_shards(studio, arguments)),
+        arguments.passes,
+        arguments.work / "articulation.pt",
+    )
+    examples = probe.examples(studio, arguments.work, arguments.seed, arguments.probe_parts)
+    export(network, probe.fitted(examples), arguments.out)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """How a shout was delivered: clearly or mumbled, together or late, after a count or not."""
 
+import json
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 
 from voicehost import folders
 from voicehost.errors import Failure
-from voicehost.hearing.articulation_features import HOP, Matrix, features
+from voicehost.hearing.articulation_features import HOP, Contour, Matrix, contour, features
 from voicehost.samples import HEARING_RATE, Samples
 
 FORMAT = "1"
@@ -18,8 +19,9 @@ STEP_S = STEP / HEARING_RATE
 
 @dataclass(frozen=True, slots=True)
 class Delivery:
-    """Probabilities: three for every STEP_S of the recording, and six for the whole."""
+    """The loudness, three probabilities for every STEP_S, and six for the whole recording."""
 
+    contour: Contour
     answer: Matrix
     count: Matrix
     follower: Matrix
@@ -58,9 +60,16 @@ def _network() -> Any:
     return session
 
 
+@cache
+def mumble_probe(model: str) -> Matrix | None:
+    """Weights on the mean of that recogniser's frames, and then a bias: a mumble's log odds."""
+    stored = _network().get_modelmeta().custom_metadata_map.get(f"probe {model}")
+    return np.array(json.loads(stored), np.float32) if stored else None
+
+
 def delivery_of(samples: Samples) -> Delivery:
     """For one microphone."""
     rows = features(samples if len(samples) >= STEP else np.pad(samples, (0, STEP)))
     log_odds = _network().run(None, {"features": rows[None]})
     frames, whole = (0.5 + np.tanh(each[0] / 2) / 2 for each in log_odds)
-    return Delivery(frames[:, 0], frames[:, 1], frames[:, 2], *whole.tolist())
+    return Delivery(contour(rows), frames[:, 0], frames[:, 1], frames[:, 2], *whole.tolist())

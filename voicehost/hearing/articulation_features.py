@@ -1,5 +1,6 @@
 """What the articulation network is shown of a recording: its spectrum and its pitches."""
 
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -13,6 +14,9 @@ WIDTH = BANDS + PITCHES
 RANGE_DB = 70
 # Harmonics above 2 kHz are too blurred by rooms to tell one voice's pitch from another's.
 PITCH_BINS = 80
+# A voice that waits 0.6 s starts no sooner than this many rows after the first.
+_WAIT_ROWS, _RISE_ROWS = 27, 14
+_LOUD_DB, _SECOND_VOICE_DB = -14, -11
 
 Matrix = NDArray[np.float32]
 
@@ -42,3 +46,31 @@ def features(samples: Samples) -> Matrix:
     pitches = harmonics @ combs / (harmonics.sum(axis=1, keepdims=True) + 0.5)
     rows = np.concatenate([decibels * (2 / RANGE_DB) + 1, 2.5 * pitches], axis=1)
     return np.asarray(rows.clip(-1, 1), np.float32)
+
+
+@dataclass(frozen=True, slots=True)
+class Contour:
+    """What the loudness does once a prompt answer would be under way."""
+
+    # From the first loud moment to the last.
+    loud_s: float
+    # The share of all the energy that comes after the wait, and the steepest rise there.
+    late_share: float
+    late_rise_db: float
+
+
+def contour(rows: Matrix) -> Contour:
+    bands = 10 ** ((rows[:, :BANDS] - 1) * (RANGE_DB / 20))
+    above_noise = (bands - 2 * np.median(bands, axis=0).clip(max=1e-3)).clip(1e-12)
+    power = np.convolve(above_noise.sum(axis=1), np.ones(3) / 3, "same")
+    level = 10 * np.log10(power / power.max() + 1e-4)
+    loud = np.flatnonzero(level > _LOUD_DB)
+    later = range(loud[0] + _WAIT_ROWS, len(level))
+    rises = (
+        level[t] - level[t - _RISE_ROWS : t].min() for t in later if level[t] > _SECOND_VOICE_DB
+    )
+    return Contour(
+        float(np.ptp(loud)) * HOP / HEARING_RATE,
+        float(power[later.start + 1 :].sum() / power.sum()),
+        float(max(rises, default=0)),
+    )

@@ -9,6 +9,7 @@ import numpy as np
 from voicehost.hearing.articulation import Delivery, delivery_of
 from voicehost.hearing.articulation_rule import Finding, has_follower, mumbling, trailing, waiting
 from voicehost.hearing.counting import LEAD_IN_S, answer_start_s, is_only_a_count
+from voicehost.hearing.engines import Engine
 from voicehost.hearing.microphones import Voice, voices_in
 from voicehost.hearing.shout import judge_unison
 from voicehost.hearing.speech import mono
@@ -25,6 +26,9 @@ _SILENT = Judgement("silent", 0.0)
 
 class Ear(Protocol):
     """The recogniser's side of the judge."""
+
+    @property
+    def engine(self) -> Engine: ...
 
     def hear_word(self, samples: Samples, question: Question) -> Word: ...
 
@@ -61,12 +65,13 @@ def _one_microphone(
     if not word.text and delivery.answered < ANSWERED_ABOVE:
         return _SILENT
     heard = (word.text,) if word.text else ()
-    mumble, late = mumbling(delivery, word, question), trailing(delivery, word, question)
+    mumble = mumbling(delivery, word, ear.engine.name, question)
+    late = trailing(delivery, word, question)
     if fault := _fault(mumble, late, question):
         return Judgement(fault, 0.0, heard if fault == "late" else ())
     if not word.text or "sure" in (mumble, late):
         return Judgement("unsure", 0.5, heard)
-    if has_follower(delivery):
+    if has_follower(delivery, word, question):
         judgement = _one_after_another(ear, samples, delivery, question, heard)
     else:
         judgement = judge_unison(samples, question, word)
@@ -94,8 +99,10 @@ def _microphone_each(ear: Ear, voices: list[Voice], question: Question) -> Judge
     late = waiting(max(starts) - min(starts), question)
     mumbles: set[Finding] = set()
     if question.lightning:
-        pairs = zip(voices, words, strict=True)
-        mumbles = {mumbling(delivery_of(voice.samples), word, question) for voice, word in pairs}
+        mumbles = {
+            mumbling(delivery_of(voice.samples), word, ear.engine.name, question, len(voices))
+            for voice, word in zip(voices, words, strict=True)
+        }
     if fault := _fault("sure" if "sure" in mumbles else "none", late, question):
         return Judgement(fault, 0.0, heard if fault == "late" else ())
     if len(voices) < 2:

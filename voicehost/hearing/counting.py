@@ -13,7 +13,7 @@ COUNTED_IN_LIGHTNING_AT = 0.98
 MAY_BE_COUNTING_AT = 0.15
 # A count with no answer is longer than this; anything shorter may be the answer "one" or "three".
 WHOLE_COUNT_S = 1.0
-LEAD_IN_S = 0.06
+LEAD_IN_S = 0.1
 _RECENT_S = 5
 
 
