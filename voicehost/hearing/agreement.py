@@ -14,10 +14,12 @@ from voicehost.hearing.turn import NOISE, Turn, Vector
 from voicehost.samples import Samples
 from voicehost.verdicts import Verdict
 
-# A verdict is given outside these probabilities. General weights leave more to the table.
-_UNSURE, _UNSURE_WITHOUT_FRAMES = (0.17, 0.83), (0.07, 0.9)
+# A verdict is given outside these probabilities. An expected answer is the least forgivable to
+# refuse; French is heard less well, and would keep the table busy; general weights are cautious.
+_UNSURE, _UNSURE_IF_LISTED = (0.2, 0.77), (0.1, 0.72)
+_UNSURE_IN_FRENCH, _UNSURE_WITHOUT_FRAMES = (0.26, 0.78), (0.07, 0.9)
 # Of the pairs that differ, the share taken to be only one sound apart.
-_NEAR_SHARE = 0.15
+_NEAR_SHARE = 0.1
 # No match is called if both turns may well be laughter or coughs: those sound alike too.
 _WORDLESS_FROM = 0.07
 # Nor if each turn is heard clearly, and as its own word far sooner than the other's: cat, bat.
@@ -79,6 +81,12 @@ def _no_match(a: Turn, b: Turn) -> bool:
     return clear and max(_shortfall(a, b), _shortfall(b, a)) < _FAR_SOONER
 
 
+def _unsure_between(turns: Sequence[Turn]) -> tuple[float, float]:
+    if turns[0].question.lang == "fr":
+        return _UNSURE_IN_FRENCH
+    return _UNSURE_IF_LISTED if any(turn.choices[-1] < 0.5 for turn in turns) else _UNSURE
+
+
 def rule_on(
     turns: Sequence[Turn], calibration: Calibration, workers: Executor
 ) -> tuple[Verdict, float]:
@@ -100,5 +108,5 @@ def rule_on(
     p_same = 0.5 + math.tanh((worst[0] + sum(worst) / len(worst)) / 4) / 2
     if any(_no_match(a, b) for a, b in combinations(turns, 2)):
         p_same = min(p_same, 0.5)
-    low, high = _UNSURE_WITHOUT_FRAMES if frames[0] is None else _UNSURE
+    low, high = _UNSURE_WITHOUT_FRAMES if frames[0] is None else _unsure_between(turns)
     return "same" if p_same >= high else "different" if p_same <= low else "unsure", p_same
