@@ -35,6 +35,11 @@ def test_a_guess_gives_way_to_talk_about_it(deciding):
     assert deciding.awaits == "bank_or_risk"
 
 
+def test_a_question_is_not_boiled_down_to_its_command(deciding):
+    assert deciding.send(heard(("Shall they bank?", 0.2), ("bank?", 0.8))) == ""
+    assert deciding.awaits == "bank_or_risk"
+
+
 def test_a_guess_is_trusted_more_right_after_the_question(deciding):
     doubtful = heard(("Thank", 0.5), ("bank", 0.4))
     assert deciding.send(doubtful) == ""

@@ -90,7 +90,7 @@ def likely_readings(
     }
     total, mark = 1 + sum(odds.values()), "?" * (evidence.question > _QUESTION)
     ranked = sorted(odds, key=lambda text: -odds[text])
-    if is_noise(ranked[0], lang) and ranked[0] not in expected:
+    if is_noise(ranked[0], lang) and spelling(ranked[0]) not in map(spelling, expected):
         return ()
     return tuple(Transcript(text + mark, odds[text] / total, text != best) for text in ranked)
 

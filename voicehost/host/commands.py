@@ -31,8 +31,9 @@ _AGREEING = (
     {"wait", "pause"},
     {"repeat", "repeat_theme"},
 )
-# Replies that may be heard one after the other, and in how many of their wordings.
-_OPPOSITES = (("bank", "risk", 4), ("counts", "doesnt_count", 1), ("yes", "no", 1))
+# Replies that may be heard one after the other, and in how many of their wordings. Not yes and
+# no: words so short are found by chance in any utterance.
+_OPPOSITES = (("bank", "risk", 4), ("counts", "doesnt_count", 1))
 # The host's lines suggest these without listing them: how many of their wordings count as offered.
 _ALWAYS_WEIGHED = {"yes": 1, "no": 1, "missed": 1, "wake": 2}
 LONGEST_COMMAND = 40
@@ -160,7 +161,11 @@ class Phrasebook:
         return next((intent for intent in self._templates if self.usual(intent) == phrase), None)
 
     def parse(
-        self, text: str, intents: Sequence[str], players: Sequence[str] = (), typed: bool = False
+        self,
+        text: str,
+        intents: Sequence[str],
+        players: Sequence[str] = (),
+        trust_marks: bool = False,
     ) -> Command | None:
         """The first of `intents` that the whole text asks for, or AMBIGUOUS if it asks for two."""
         text = unicodedata.normalize("NFC", text).replace("{", " ")
@@ -180,7 +185,7 @@ class Phrasebook:
         if both and command.intent in ("yes", "no"):
             command = AMBIGUOUS
         # A recogniser's question mark on a lone word is mostly its own invention.
-        asked = text.rstrip().endswith("?") and (typed or len(words) > 1)
+        asked = text.rstrip().endswith("?") and (trust_marks or len(words) > 1)
         if asked and (command.intent in DELIBERATE or command is AMBIGUOUS):
             request = any(words[: len(opener)] == opener for opener in self._requests)
             return command if request else None

@@ -212,9 +212,9 @@ class Conversation:
             return self.parse(heard.text, heard.typed)
         return likeliest(heard, self.parse, self._desk.phrases)
 
-    def parse(self, text: str, was_typed: bool = False) -> Command | None:
+    def parse(self, text: str, trust_marks: bool = False) -> Command | None:
         """What these very words would ask for now."""
-        return self._desk.phrases.parse(text, self._intents(), self._desk.players, was_typed)
+        return self._desk.phrases.parse(text, self._intents(), self._desk.players, trust_marks)
 
     def _is_answer(self, text: str, was_typed: bool) -> bool:
         """When an answer is due, "bank", "help" or "stop" is one."""

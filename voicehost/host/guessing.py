@@ -23,12 +23,13 @@ _NEGLIGIBLE = 0.005
 
 
 def likeliest(
-    heard: Heard, parse: Callable[[str], Command | None], phrases: Phrasebook
+    heard: Heard, parse: Callable[[str, bool], Command | None], phrases: Phrasebook
 ) -> Command | None:
     totals: dict[Command, float] = {}
     written: set[Command] = set()
     for reading in heard.readings:
-        if reading.confidence > _NEGLIGIBLE and (command := parse(reading.text)):
+        # A guess has a question mark only if the whole utterance was clearly a question.
+        if reading.confidence > _NEGLIGIBLE and (command := parse(reading.text, reading.guessed)):
             command = next((known for known in totals if _alike(known, command)), command)
             totals[command] = totals.get(command, 0.0) + reading.confidence
             if not reading.guessed:
