@@ -174,7 +174,7 @@ class Speaking:
             utterance = self._voices.poll(echo_removed=True, pause_s=2 * HEAD_START_S)
         except Exception:  # the next question will find out, and restart the recogniser
             utterance = None
-        heard = self._leaning_to_wait(utterance.heard) if utterance else Heard(())
+        heard = self._over_the_host(utterance.heard) if utterance else Heard(())
         if utterance and not yielding.may_have_said(heard, utterance.voice):
             theme_is_out = not self._theme_to_come() and room.now_s >= self._vital_until_s
             # Having stopped to listen, the host takes whatever it would take from the keyboard.
@@ -188,7 +188,8 @@ class Speaking:
         if yielding.is_overdue(voice) or (yielding.paused and all_heard):
             self._resume(heard.text)
 
-    def _leaning_to_wait(self, heard: Heard) -> Heard:
+    def _over_the_host(self, heard: Heard) -> Heard:
+        heard = replace(heard, prompt_reply=False)  # no question is out yet
         if not self._yielding.paused:
             return heard
         commands = [self._room.conversation.parse(each.text) for each in heard.readings]
