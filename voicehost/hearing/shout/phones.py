@@ -63,7 +63,7 @@ def _sound_out(word: str) -> str:
     known = dictionary()
     if word in known:
         return known[word]
-    word, sounds = word.replace("'", ""), []
+    word, sounds = word.replace("'", ""), list[str]()
     while word:
         sizes = range(min(len(word), 20), min(_SHORTEST_PIECE, max(len(word), 3)) - 1, -1)
         piece = next((word[:size] for size in sizes if word[:size] in known), "")

@@ -11,8 +11,6 @@ Scores = NDArray[np.float32]
 
 _SILENCE = len(PHONES)
 _NEVER = -1e9
-# What each new phone costs a voice that may say anything.
-_NEW_PHONE = 3.0
 
 
 def _states(words: Sequence[Pronunciation]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -51,17 +49,6 @@ def together(counts: Scores, pairs: Sequence[tuple[Pronunciation, Pronunciation]
         _advance(best, 1)
         best += odds.take(cells)
     return best[first_end, second_end, np.arange(len(pairs))]
-
-
-def with_anything(counts: Scores, word: Pronunciation) -> float:
-    """As `together`, beside a voice that says whichever phones fit best."""
-    states = _states([word])[0][0]
-    best = np.full((len(states), _SILENCE + 1), _NEVER, np.float32)
-    best[0, _SILENCE] = 0
-    for odds in _pair_odds(counts):
-        _advance(best, 0)
-        best = np.maximum(best, best.max(axis=1, keepdims=True) - _NEW_PHONE) + odds[states]
-    return float(best[-1, _SILENCE]) + _NEW_PHONE * (len(word) + 1)
 
 
 def spelled(stream: Scores, words: Sequence[Pronunciation]) -> Scores:

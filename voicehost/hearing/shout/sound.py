@@ -1,7 +1,6 @@
 """Finds the shout in a recording, and turns it into what the network reads."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -15,6 +14,8 @@ WINDOW, HOP = 400, 160
 FRAME = 4 * HOP
 _FAINT_DB, _ABOVE_NOISE_DB, _STRAY_DB = 22, 7, 10
 _LONGEST_GAP, _LEAD, _TAIL = 7, 3, 3  # frames
+_USUAL_WORD, _LONGEST_CLEAN, _LONGEST_KEPT = 25, 48, 64  # frames
+_LEAST_CLEARANCE_DB, _MOST_CLIPPED = 16, 0.005
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,16 @@ class Shout:
     # Something nearly as loud came before or after: a latecomer, perhaps.
     stray: bool
 
+    @property
+    def is_clean(self) -> bool:
+        """Like the shouts that the network was taught, so that its answer can be trusted."""
+        return (
+            self.clearance_db >= _LEAST_CLEARANCE_DB
+            and self.clipped <= _MOST_CLIPPED
+            and not self.stray
+            and len(self.samples) <= _LONGEST_CLEAN * FRAME
+        )
+
 
 def find_shout(samples: Samples) -> Shout | None:
     """The loudest burst, with a little room around it; None in digital silence."""
@@ -35,7 +46,9 @@ def find_shout(samples: Samples) -> Shout | None:
         return None
     frames = samples[: count * FRAME].reshape(count, FRAME)
     levels = 10 * np.log10(frames.var(axis=1) + 1e-12)
-    peak, noise = float(levels.max()), float(np.percentile(levels, 25))
+    # A live take is little longer than the word, so only its very quietest frames are noise.
+    quiet_frames = int(np.clip((count - _USUAL_WORD) // 2, 1, count // 4))
+    peak, noise = float(levels.max()), float(np.sort(levels)[quiet_frames])
     if peak < -80:
         return None
     loud = np.flatnonzero(levels >= min(max(peak - _FAINT_DB, noise + _ABOVE_NOISE_DB), peak - 6))
@@ -43,7 +56,7 @@ def find_shout(samples: Samples) -> Shout | None:
     burst = max(bursts, key=lambda burst: float((10 ** (levels[burst] / 10)).sum()))
     first, end = max(burst[0] - _LEAD, 0), burst[-1] + 1 + _TAIL
     outside = np.concatenate([levels[:first], levels[end:]])
-    cut = frames[first:end].ravel()
+    cut = frames[first:end][:_LONGEST_KEPT].ravel()
     return Shout(
         samples=cut - cut.mean(),
         clearance_db=peak - noise,
@@ -58,17 +71,19 @@ def log_mel(samples: Samples) -> NDArray[np.float32]:
     windows = sliding_window_view(np.pad(samples, edges, "reflect"), WINDOW, axis=-1)
     taper = np.hanning(WINDOW + 1)[:-1].astype(np.float32)
     spectra = np.fft.rfft(windows[..., :-1:HOP, :] * taper)
-    bands = np.log10((spectra.real**2 + spectra.imag**2) @ _mel_filters() + 1e-20)
+    bands = np.log10((spectra.real**2 + spectra.imag**2) @ mel_filters() + 1e-20)
     below_peak = np.maximum(bands - bands.max(axis=(-2, -1), keepdims=True), -8)
     return np.asarray((below_peak + 5) / 4, np.float32)
 
 
-@cache
-def _mel_filters() -> NDArray[np.float32]:
-    """Slaney's filters: linear up to 1 kHz (15 mels), logarithmic above, equal in area."""
+def mel_filters(warp: Samples | float = 1.0) -> NDArray[np.float32]:
+    """Slaney's filters: linear up to 1 kHz (15 mels), logarithmic above, equal in area.
+
+    `warp` multiplies their BANDS + 2 corners, as a longer or shorter throat would.
+    """
     step = np.log(6.4) / 27
     mels = np.linspace(0, 15 + np.log(HEARING_RATE / 2000) / step, BANDS + 2)
-    corners = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp(step * (mels - 15)))
+    corners = warp * np.where(mels < 15, mels * 200 / 3, 1000 * np.exp(step * (mels - 15)))
     hertz = np.fft.rfftfreq(WINDOW, 1 / HEARING_RATE)[:, None]
     low, middle, high = corners[:-2], corners[1:-1], corners[2:]
     triangles = np.minimum((hertz - low) / (middle - low), (high - hertz) / (high - middle))

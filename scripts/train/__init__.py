@@ -1,0 +1,1 @@
+"""Rebuilds the shout model: see docs/shout.md."""
