@@ -16,7 +16,7 @@ class Bar(NamedTuple):
 
 
 # Words right after a question are mostly meant for the host; those of a chatting table seldom are.
-REPLY, CALM, AMID_TALK = Bar(0.1, 0.2), Bar(0.15, 0.55), Bar(0.5, 0.9)
+REPLY, CALM, AMID_TALK = Bar(0.1, 0.2), Bar(0.15, 0.55), Bar(0.5, 0.97)
 # A guess must be this many times likelier than any other command, and than talk about it.
 LEAD, LEAD_OVER_TALK = 1.5, 20.0
 _NEGLIGIBLE = 0.005
