@@ -64,7 +64,9 @@ def contradicts(
     if evidence is None:
         return False
     scale = network.scales[f"{_team(len(turns))}, claimed"]
-    doubted = scale.p_same(evidence.clues) < scale.different_below
+    # Each cut-off rests on a handful of honest teams, so the more cautious one serves for both.
+    below = min(network.scales[f"{team}, claimed"].different_below for team in ("two", "three"))
+    doubted = scale.p_same(evidence.clues) < below
     return doubted and not may_be_one_answer(heard, evidence, question)
 
 
