@@ -142,7 +142,7 @@ def print_commands(results: list, lang: str) -> None:
 
 def print_talk(minutes: list[list[Hearing]], lang: str) -> None:
     title = f"{lang}, {len(minutes)} minutes of talk"
-    header(title, "utterances", "host reacts", "if each were the first", "plain transcript")
+    header(title, "utterances", "host reacts", "if the room were calm", "plain transcript")
     for name in LONG_WAITS:
         own = [each for each in chain(*minutes) if each.situation == name]
         found, calm, plain = (

@@ -143,7 +143,10 @@ def main(argv: list[str]) -> None:
     parser.add_argument("folder", type=Path, help="word recordings, with rooms/ and noise/")
     parser.add_argument("--out", type=Path, default=patterns_path())
     args = parser.parse_args(argv)
-    mixer = Mixer(Corpus(args.folder, "tune"), np.random.default_rng(0))
+    corpus = Corpus(args.folder, "tune")
+    # Babble is made of the corpus's words: only those whose licence allows it may shape a model.
+    corpus.clips = [c for c in corpus.clips if c.source in ("speech-commands", "picovoice")]
+    mixer = Mixer(corpus, np.random.default_rng(0))
     groups = aligned(list(takes(load_engine("whisper", MODEL), mixer, sources(args.folder))))
     patterns(groups, *projection(list(groups.values()))).save(args.out)
     print(f"{len(groups)} patterns in {args.out}")
