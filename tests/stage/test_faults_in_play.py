@@ -143,7 +143,9 @@ if "play" in sys.orig_argv:
     from voicehost.stage import ears
     sound, ears.HANG_S = Judge.shout, 5
 
-    def once(*_):
+    def once(judge, samples, question):
+        if "banana" not in str(question):  # the host is only warming up
+            return sound(judge, samples, question)
         Judge.shout = sound
         {failure}
 

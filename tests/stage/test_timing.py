@@ -21,6 +21,7 @@ from voicehost.stage.ears import Ears
 from voicehost.stage.live import Live
 from voicehost.stage.room import Room
 from voicehost.voice import Voice
+from voicehost.voice.tones import tone
 
 
 class Enough(Exception):
@@ -36,10 +37,12 @@ def equipment():
 class Scene:
     """Runs a script: a generator that yields what it waits for, and is given the event."""
 
-    def __init__(self, equipment, *cards, delay_s=0.06, **settings):
+    def __init__(self, equipment, *cards, delay_s=0.06, cancel_echo=False, **settings):
         judge, voice = equipment
         self.table = Table(*cards, settings=Settings(brief=True, **settings))
-        self.card, self.inbox = SimulatedCard(delay_s, keep=True), SimpleQueue()
+        self.card = SimulatedCard(delay_s, keep=True, cancel_echo=cancel_echo)
+        self.card.calibrate(tone("opening"))
+        self.inbox = SimpleQueue()
         self.events, self.printed = [], []
         backstage = Backstage(self.card.now_s, None, [self._follow], [], self.printed.append)
         ears = Ears(lambda _: judge, voice.hold, inline=True)
@@ -113,13 +116,13 @@ def test_the_count_keeps_its_beat_at_any_speed(equipment, speed):
 
 
 def test_wait_said_during_the_count_cancels_it(equipment, mouths):
-    scene = Scene(equipment)
+    scene = Scene(equipment, cancel_echo=True)
 
     def script():
         yield "ready"
         scene.inbox.put(UsualKey())
         count = yield "1, 2, 3"
-        scene.card.speak(mouths([("Ben", "Wait, wait")]), count["t"] + 0.4)
+        scene.card.speak(mouths([("Ben", "Wait, wait")]), count["t"] + 0.2)
         assert (yield "listen")["for"] == "ready"
 
     scene.run(script())

@@ -6,8 +6,11 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+
+import soxr
 
 from voicehost import downloads, folders
 from voicehost.audio import watchdog
@@ -16,6 +19,7 @@ from voicehost.audio.devices import NoSoundDevice
 from voicehost.audio.live import open_card
 from voicehost.cli.models import show_progress
 from voicehost.errors import Failure
+from voicehost.hearing.commands import hear_command
 from voicehost.hearing.engines import load_engine
 from voicehost.hearing.judge import Judge
 from voicehost.host.conversation import Conversation
@@ -23,13 +27,14 @@ from voicehost.host.messages import Output
 from voicehost.host.settings import Options
 from voicehost.host.wording import Wording
 from voicehost.rules.cards import Card
-from voicehost.samples import SPEAKING_RATE
+from voicehost.samples import HEARING_RATE, SPEAKING_RATE
 from voicehost.stage.backstage import Backstage
 from voicehost.stage.ears import Ears
 from voicehost.stage.live import Live
 from voicehost.stage.recorder import Recorder
 from voicehost.stage.room import Room
 from voicehost.stage.typed import Inbox
+from voicehost.verdicts import Question
 from voicehost.voice import Voice
 from voicehost.voice.tones import tone
 
@@ -124,8 +129,18 @@ def set_up(stack: contextlib.ExitStack, wanted: Wanted, options: Options) -> Equ
     voice.prepare(Wording(lang).fixed_sentences(URGENT_LINES), lang)
     ears = Ears(first, voice.hold)
     stack.callback(ears.close)
+    ears.submit(lang, partial(_warm_up, voice, lang))
     deaf = bool(card.microphone_names) and not card.has_heard
     return Equipment(card, voice, ears, ("microphone_silent",) if deaf else ())
+
+
+def _warm_up(voice: Voice, lang: str, judge: Judge) -> None:
+    """Loads, during the greeting, all that the first command and shout would have waited for."""
+    with contextlib.suppress(Failure):
+        word = Wording(lang).data["count"][0]
+        sound = soxr.resample(voice.render(f"{word}.", lang), SPEAKING_RATE, HEARING_RATE)
+        hear_command(judge.engine, sound, lang, {word: "offered"})
+        judge.shout(sound, Question(lang, answers=((word,),)))
 
 
 def _first_judge(

@@ -3,6 +3,7 @@
 One that hangs or raises is abandoned, and a fresh one is loaded.
 """
 
+import ctypes
 import sys
 import threading
 import time
@@ -18,6 +19,7 @@ Result = TypeVar("Result")
 _Job = tuple[Future[Any], str, Callable[[Judge], Any]]
 
 HANG_S = 12.0
+TRIM_EVERY_S = 20.0
 
 
 class Ears:
@@ -59,6 +61,12 @@ class Ears:
             time.sleep(0.02)
 
 
+def _return_freed_memory() -> None:
+    """glibc keeps what loading a model has freed: about 70 MB."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 class _Shift:
     """One recogniser's time on duty."""
 
@@ -72,8 +80,12 @@ class _Shift:
         self._lang = ""
 
     def work(self) -> None:
+        trim_at = 0.0
         while job := self.jobs.get():
             self.run(job)
+            if self.jobs.empty() and time.monotonic() > trim_at:
+                trim_at = time.monotonic() + TRIM_EVERY_S
+                _return_freed_memory()
 
     def run(self, job: _Job) -> None:
         future, lang, work = job
