@@ -9,7 +9,7 @@ import numpy as np
 
 from bench import manners
 from bench.corpus import Clip, Split, all_clips, split_of
-from bench.shouts import Shout, Team, by_the_peer, heading, row, scenes, share, start
+from bench.shouts import Scene, Shout, Team, by_the_peer, heading, row, scenes, share, start
 from voicehost.hearing.articulation import delivery_of
 from voicehost.hearing.counting import answer_start_s, may_be_counting
 from voicehost.hearing.matching import same_answer
@@ -88,31 +88,34 @@ def _report_window(corpus, words, cases: int) -> None:
         row(name, cases, f"{count / cases:.0%}")
 
 
-def main(argv: list[str]) -> None:
-    arguments, corpus, judge = start(__doc__, argv, cases=20)
-    words = count_words(arguments.folder, arguments.split)
+def _after_count(words, shout_of, counters: int = 3) -> Scene:
+    return lambda t: (counted(t, words, shout := shout_of(t), counters)[0], shout)
 
-    def after_count(shout_of, counters=3):
-        return lambda t: (counted(t, words, shout := shout_of(t), counters)[0], shout)
 
-    rows = {
-        "no count": lambda t: t.recorded(t.shout()),
+def rows(words) -> dict[str, Scene]:
+    return {
         "no count, two words": lambda t: t.recorded(t.two_words()),
         'no count, "three"': lambda t: t.recorded(_three(t, words)),
-        "all count": after_count(Team.shout),
-        "one counts": after_count(Team.shout, counters=1),
+        "all count": _after_count(words, Team.shout),
+        "one counts": _after_count(words, Team.shout, counters=1),
         "the start of the count is missed": lambda t: (_missed_start(t, words, s := t.shout()), s),
-        "count, two words": after_count(Team.two_words),
-        'count, "three"': after_count(lambda t: _three(t, words)),
+        'count, "three"': _after_count(words, lambda t: _three(t, words)),
     }
+
+
+def main(argv: list[str]) -> None:
+    arguments, corpus, judge = start(__doc__, argv, cases=9)
+    words = count_words(arguments.folder, arguments.split)
+
+    unisons = rows(words)
     heading("shout in unison", "cases", "count cut off", "word heard", "same", "lost")
-    for name, scene in rows.items():
+    for name, scene in unisons.items():
         _report(name, judge, scenes(corpus, name, scene, arguments.cases))
-    peer = by_the_peer(scenes(corpus, "all count", rows["all count"], 10 * arguments.peer_cases))
+    peer = by_the_peer(scenes(corpus, "all count", unisons["all count"], arguments.peer_cases))
     counts = Counter(verdict for verdict, _ in peer)
     lost = share(counts, "different", "silent")
     row("all count, the peer", len(peer), "-", "-", share(counts, "same"), lost)
     heading("shout with one odd word", "cases", "count cut off", "word heard", "same", "different")
-    scene = after_count(lambda t: t.shout(agree=False))
+    scene = _after_count(words, lambda t: t.shout(agree=False))
     _report("all count", judge, scenes(corpus, "odd", scene, arguments.cases))
     _report_window(corpus, words, arguments.cases)

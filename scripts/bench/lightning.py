@@ -81,7 +81,7 @@ def _clear_row(name: str, found: dict[str, list[str]]) -> None:
 
 
 def main(argv: list[str]) -> None:
-    arguments, corpus, judge = start(__doc__, argv, cases=80)
+    arguments, corpus, judge = start(__doc__, argv, cases=56)
     heading("clear answer in unison", "cases", "same", "lost, normal", "lost, strict")
     plain: dict[str, list[str]] = {level: [] for level in LEVELS}
     for name, scene in PLAIN.items():
@@ -93,7 +93,8 @@ def main(argv: list[str]) -> None:
     peer = peer_counts(corpus, PLAIN, arguments.peer_cases)
     row("all four, the peer", peer.total(), share(peer, "same"), *[share(peer, *FAULTS)] * 2)
     for name, scene in HARD.items():
-        _clear_row(name, verdicts(judge, scenes(corpus, name, scene, arguments.cases // 2)))
+        cases = scenes(corpus, name, scene, round(0.3 * arguments.cases))
+        _clear_row(name, verdicts(judge, cases))
 
     heading("clean chains of four", "chains", "survive", "need no question")
     for level in LEVELS:

@@ -76,7 +76,7 @@ def _outcome(verdict: str, words: list[str]) -> str:
 
 
 def main(argv: list[str]) -> None:
-    arguments, corpus, judge = start(__doc__, argv, cases=50)
+    arguments, corpus, judge = start(__doc__, argv, cases=25)
     heading("shout", "cases", "settled", "wrong, of all cases")
     for name, scene in SHOUTS.items():
         counts = Counter()

@@ -35,7 +35,7 @@ MUMBLES: dict[str, Scene] = {
 
 
 def main(argv: list[str]) -> None:
-    arguments, corpus, judge = start(__doc__, argv, cases=50)
+    arguments, corpus, judge = start(__doc__, argv, cases=28)
     columns = [f"{verdict}, {level}" for level in LEVELS for verdict in ("unclear", "same")]
     heading("mumble", "cases", *columns)
     for name, scene in MUMBLES.items():

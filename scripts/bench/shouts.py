@@ -124,7 +124,7 @@ def start(description: str, argv: list[str], cases: int):
     parser.add_argument("folder", type=Path)
     parser.add_argument("--split", choices=["test", "tune"], default="test")
     parser.add_argument("--cases", type=int, default=cases, help="for each row")
-    parser.add_argument("--peer-cases", type=int, default=cases // 16, help="for each row")
+    parser.add_argument("--peer-cases", type=int, default=2, help="for each row")
     parser.add_argument("--model", help="the Whisper model, if not the default")
     arguments = parser.parse_args(argv)
     judge = Judge(load_engine("whisper", arguments.model, "en"))

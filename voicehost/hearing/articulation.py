@@ -69,6 +69,7 @@ def mumble_probe(model: str) -> Matrix | None:
 
 def delivery_of(samples: Samples) -> Delivery:
     """For one microphone."""
+    samples = np.nan_to_num(samples, posinf=0, neginf=0)
     rows = features(samples if len(samples) >= STEP else np.pad(samples, (0, STEP)))
     log_odds = _network().run(None, {"features": rows[None]})
     frames, whole = (0.5 + np.tanh(each[0] / 2) / 2 for each in log_odds)

@@ -12,7 +12,7 @@ from voicehost.hearing.counting import LEAD_IN_S, answer_start_s, is_only_a_coun
 from voicehost.hearing.engines import Engine
 from voicehost.hearing.microphones import Voice, voices_in
 from voicehost.hearing.shout import judge_unison
-from voicehost.hearing.speech import mono
+from voicehost.hearing.speech import find_speech, mono
 from voicehost.hearing.word import Word
 from voicehost.samples import HEARING_RATE, Samples
 from voicehost.verdicts import Judgement, Question, Verdict
@@ -21,6 +21,8 @@ SILENT_PEAK = 1e-3
 # Below the first, words that the recogniser finds are the room's talk; above the second, a sound
 # that it takes for noise is an answer.
 ONLY_NOISE_BELOW, ANSWERED_ABOVE = 0.02, 0.5
+# With a microphone each, speaker turns are still to come, so a verdict must be surer than theirs.
+CHANCE_OF_ERROR = 0.12
 _SILENT = Judgement("silent", 0.0)
 
 
@@ -36,6 +38,7 @@ class Ear(Protocol):
 
 
 def judge_chorus(ear: Ear, samples: Samples, question: Question) -> Judgement:
+    samples = np.nan_to_num(samples, posinf=0, neginf=0)
     if np.abs(samples).max(initial=0) < SILENT_PEAK:
         return _SILENT
     delivery = delivery_of(mono(samples))
@@ -62,20 +65,22 @@ def _one_microphone(
     if delivery.answered < ONLY_NOISE_BELOW:
         return _SILENT
     word = ear.hear_word(samples, _plain(question))
-    if not word.text and delivery.answered < ANSWERED_ABOVE:
+    # A hum is no speech to the speech finder, but only lightning has a name for it.
+    may_be_a_voice = question.lightning or bool(word.text or find_speech(samples))
+    if not word.text and (delivery.answered < ANSWERED_ABOVE or not may_be_a_voice):
         return _SILENT
     heard = (word.text,) if word.text else ()
     mumble = mumbling(delivery, word, ear.engine.name, question)
     late = trailing(delivery, word, question)
     if fault := _fault(mumble, late, question):
         return Judgement(fault, 0.0, heard if fault == "late" else ())
-    if not word.text or "sure" in (mumble, late):
+    if not word.text:
         return Judgement("unsure", 0.5, heard)
-    if has_follower(delivery, word, question):
+    if question.lightning and has_follower(delivery, word, question):
         judgement = _one_after_another(ear, samples, delivery, question, heard)
     else:
         judgement = judge_unison(samples, question, word)
-    return _doubted(judgement) if "doubtful" in (mumble, late) else judgement
+    return judgement if mumble == late == "none" else replace(judgement, verdict="unsure")
 
 
 def _one_after_another(
@@ -108,11 +113,12 @@ def _microphone_each(ear: Ear, voices: list[Voice], question: Question) -> Judge
     if len(voices) < 2:
         return Judgement("unsure", 0.1, heard)
     found = ear.turns([voice.samples for voice in voices], _plain(question))
-    verdict = "unsure" if found.verdict == "silent" else found.verdict
+    settled = found.verdict != "silent" and min(found.p_same, 1 - found.p_same) <= CHANCE_OF_ERROR
+    verdict = found.verdict if settled else "unsure"
     judgement = Judgement(verdict, found.p_same, tuple(filter(None, found.heard)))
     everyone_together = len(voices) == question.players and late == "none"
     if mumbles - {"none"} or (verdict == "same" and not everyone_together):
-        return _doubted(judgement)
+        return replace(judgement, verdict="unsure")
     return judgement
 
 
@@ -121,7 +127,3 @@ def _fault(mumble: Finding, late: Finding, question: Question) -> Verdict | None
     if not question.lightning:
         return None
     return "unclear" if mumble == "sure" else "late" if late == "sure" else None
-
-
-def _doubted(judgement: Judgement) -> Judgement:
-    return replace(judgement, verdict="unsure", p_same=min(judgement.p_same, 0.5))

@@ -1,0 +1,255 @@
+"""Shouts through the whole judge. Synthetic voices check the plumbing, not the hit rates."""
+
+import io
+import json
+import math
+import subprocess
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+import soundfile
+
+from bench import manners, mumbling
+from bench.corpus import Corpus
+from bench.scenes import gain, loudness, through
+from bench.shouts import Team
+from voicehost import folders
+from voicehost.errors import Failure
+from voicehost.hearing import articulation
+from voicehost.hearing.batch import judge_batch
+from voicehost.hearing.counting import may_be_counting
+from voicehost.hearing.engines import load_engine
+from voicehost.hearing.judge import Judge
+from voicehost.hearing.microphones import loudest_microphone, voices_in
+from voicehost.samples import HEARING_RATE
+from voicehost.verdicts import Question
+
+SHEEP = Question("en", 2, tuple((w,) for w in ("banana", "cherry", "ice cream", "potato", "fish")))
+LIGHTNING = replace(SHEEP, lightning=True)
+NUMBERS = replace(SHEEP, answers=tuple((str(number),) for number in range(1, 11)))
+KEPT = ("same", "unsure")
+VOICES = ("slt", "rms", "awb")
+
+
+@pytest.fixture(scope="module")
+def judge():
+    return Judge(load_engine("whisper", None, "en"))
+
+
+@cache
+def said(text, player):
+    command = ["flite", "-voice", VOICES[player], "-t", text, "-o", "/dev/stdout"]
+    wave = subprocess.run(command, capture_output=True, check=True).stdout
+    samples = manners.trimmed(soundfile.read(io.BytesIO(wave), dtype="float32")[0])
+    return samples * np.float32(0.1 / loudness(samples))
+
+
+def hummed(text, player):
+    return mumbling.mumble(said(text, player), mumbling.lips_closed, np.random.default_rng(0))
+
+
+def track(*timed, seconds=2.8):
+    """One player's sounds, each given with its start."""
+    sound = np.zeros(int(seconds * HEARING_RATE), np.float32)
+    for start_s, samples in timed:
+        sound[int(start_s * HEARING_RATE) :][: len(samples)] += samples
+    return sound
+
+
+def together(*words, wait_s=0.04, say=said):
+    return [track((0.3 + i * wait_s, say(word, i))) for i, word in enumerate(words)]
+
+
+def after_a_count(*words, beat_s=0.6):
+    return [
+        track(
+            *((0.3 + n * beat_s, said(each, i)) for n, each in enumerate(["1", "2", "3", word])),
+            seconds=3.6,
+        )
+        for i, word in enumerate(words)
+    ]
+
+
+def in_the_room(tracks):
+    response = np.random.default_rng(0).normal(0, 0.02, 4000) * np.geomspace(1, 1e-3, 4000)
+    response[0] = 1
+    return through(response, np.sum(tracks, axis=0))
+
+
+def with_hiss(samples):
+    return samples + np.random.default_rng(0).normal(0, 0.003, samples.shape).astype(np.float32)
+
+
+def one_microphone(tracks):
+    return with_hiss(in_the_room(tracks))
+
+
+def microphone_each(tracks):
+    spill = in_the_room(tracks) * np.float32(gain(-10))
+    return with_hiss(np.stack([each + spill for each in tracks], axis=1))
+
+
+both_rigs = pytest.mark.parametrize("record", [one_microphone, microphone_each])
+
+
+@both_rigs
+@pytest.mark.parametrize("answer", ["banana", "ice cream"])
+def test_a_clear_answer_is_kept(judge, record, answer):
+    judgement = judge.shout(record(together(answer, answer)), LIGHTNING)
+    assert judgement.verdict in KEPT
+    assert answer in judgement.heard
+
+
+@both_rigs
+def test_a_hum_is_a_fault_only_in_lightning_with_the_rule_on(judge, record):
+    samples = record(together("cherry", "cherry", say=hummed))
+    assert judge.shout(samples, LIGHTNING).verdict == "unclear"
+    assert judge.shout(samples, replace(LIGHTNING, articulation="strict")).verdict == "unclear"
+    assert judge.shout(samples, replace(LIGHTNING, articulation="off")).verdict != "unclear"
+    assert judge.shout(samples, SHEEP).verdict in ("unsure", "silent")
+
+
+@both_rigs
+def test_a_follower_is_late_unless_the_house_rules_allow_the_wait(judge, record):
+    samples = record(together("cherry", "cherry", wait_s=1.0))
+    assert judge.shout(samples, LIGHTNING).verdict == "late"
+    assert judge.shout(samples, replace(LIGHTNING, stretch=1.5)).verdict == "late"
+    for allowed in ({"stretch": 3.0}, {"stretch": math.inf}, {"articulation": "off"}):
+        assert judge.shout(samples, replace(LIGHTNING, **allowed)).verdict == "same"
+    assert judge.shout(samples, SHEEP).verdict == "unsure"
+
+
+def test_a_borderline_wait_goes_to_the_opponents_unless_the_rule_is_strict(judge):
+    samples = microphone_each(together("banana", "banana", wait_s=0.49))
+    assert judge.shout(samples, LIGHTNING).verdict == "unsure"
+    assert judge.shout(samples, replace(LIGHTNING, articulation="strict")).verdict == "late"
+
+
+def test_a_stammer_that_starts_on_time_is_not_late_on_its_own_microphone(judge):
+    word = said("apple", 1)
+    stammered = track((0.3, word[:2400]), (0.6, word[:2400]), (0.9, word))
+    samples = microphone_each([track((0.3, said("apple", 0))), stammered])
+    assert judge.shout(samples, LIGHTNING).verdict not in ("late", "unclear")
+
+
+@pytest.mark.parametrize("shape", [(0,), (1,), (700,), (44800,), (44800, 2), (1, 2), (44800, 1)])
+def test_silence_and_hiss_are_silent(judge, shape):
+    silence = np.zeros(shape, np.float32)
+    assert judge.shout(silence, LIGHTNING).verdict == "silent"
+    assert judge.shout(silence + np.nan, LIGHTNING).verdict == "silent"
+    assert judge.shout(with_hiss(silence), LIGHTNING).verdict == "silent"
+
+
+@pytest.mark.parametrize(
+    ("words", "verdicts"),
+    [
+        (("banana", "banana"), {"same"}),
+        (("banana", "potato"), {"different"}),
+        (("cherry", "cherry", "fish"), {"different", "unsure"}),
+    ],
+)
+def test_a_microphone_each_hears_every_word(judge, words, verdicts):
+    question = replace(SHEEP, players=len(words))
+    judgement = judge.shout(microphone_each(together(*words)), question)
+    assert judgement.verdict in verdicts
+    assert judgement.heard == words
+
+
+def test_spill_is_taken_out_of_each_voice():
+    tracks = together("banana", "fish")
+    samples = microphone_each(tracks)
+    voices = voices_in(samples)
+    assert {voice.microphone for voice in voices} == {0, 1}
+    for voice in voices:
+        neighbour = tracks[1 - voice.microphone]
+        assert voice.samples @ neighbour < 0.5 * (samples[:, voice.microphone] @ neighbour)
+
+
+def test_spill_alone_is_not_a_second_player(judge):
+    samples = microphone_each([track(), track((0.3, said("banana", 1)))])
+    assert judge.shout(samples, SHEEP).verdict == "unsure"
+    assert loudest_microphone(samples) == 1
+
+
+def test_no_microphone_is_assigned_to_nobody_or_to_two():
+    assert loudest_microphone(with_hiss(np.zeros((16000, 2), np.float32))) is None
+    assert loudest_microphone(microphone_each(together("banana", "fish"))) is None
+
+
+def test_one_microphone_on_two_channels_is_judged_as_one(judge):
+    samples = one_microphone(together("banana", "potato"))
+    assert judge.shout(np.stack([samples] * 2, axis=1), SHEEP) == judge.shout(samples, SHEEP)
+
+
+def test_a_spare_microphone_is_ignored(judge):
+    samples = microphone_each([track(), *together("banana", "banana")])
+    assert judge.shout(samples, SHEEP).verdict == "same"
+
+
+@both_rigs
+@pytest.mark.parametrize(("word", "question"), [("banana", SHEEP), ("3", NUMBERS)])
+def test_the_word_after_a_count_is_judged(judge, record, word, question):
+    judgement = judge.shout(record(after_a_count(word, word)), question)
+    assert judgement.verdict in KEPT
+    assert set(judgement.heard) == {word}
+
+
+def test_a_count_does_not_make_different_words_match(judge):
+    samples = microphone_each(after_a_count("banana", "fish"))
+    assert judge.shout(samples, SHEEP).verdict == "different"
+
+
+def test_three_alone_is_an_answer_and_a_count_alone_is_none(judge):
+    assert set(judge.shout(one_microphone(together("3", "3")), NUMBERS).heard) == {"3"}
+    count = one_microphone(after_a_count("fish", "fish"))[: int(2.05 * HEARING_RATE)]
+    assert judge.shout(count, NUMBERS).verdict == "silent"
+
+
+def test_the_window_stays_open_during_a_count_only():
+    samples = one_microphone(after_a_count("banana", "banana", beat_s=0.8))
+    for until_s in (1.85, 2.65):
+        assert may_be_counting(samples[: int(until_s * HEARING_RATE)])
+    assert not may_be_counting(samples)
+    assert not may_be_counting(one_microphone(together("banana", "banana"))[:24000])
+    assert not may_be_counting(samples[:0])
+
+
+def test_a_batch_passes_on_the_rules_and_the_microphones(judge, tmp_path):
+    late = together("cherry", "cherry", wait_s=1.0)
+    soundfile.write(tmp_path / "one.wav", one_microphone(late), HEARING_RATE)
+    soundfile.write(tmp_path / "each.wav", microphone_each(late), HEARING_RATE)
+    cases = [
+        {"chorus": "one.wav"},
+        {"chorus": "each.wav", "mics": "per-player"},
+        {"chorus": "each.wav", "mics": "per-player", "articulation": "off"},
+    ]
+    lines = io.BytesIO("\n".join(map(json.dumps, cases)).encode())
+    results = judge_batch(
+        lines, tmp_path, lambda _: judge, {"lightning": True, "answers": ["cherry"]}
+    )
+    assert [result["verdict"] for result in results] == ["late", "late", "same"]
+
+
+def test_missing_weights_name_the_remedy(monkeypatch, tmp_path):
+    monkeypatch.setattr(folders, "shipped", lambda _: tmp_path)
+    with pytest.raises(Failure, match="Install voicehost again"):
+        articulation._network.__wrapped__()
+
+
+def test_real_voices_in_unison_late_and_hummed(judge, voices):
+    corpus = Corpus(voices, "test")
+    team, found = Team(corpus, np.random.default_rng(0)), Counter()
+    for room in corpus.measured_rooms * 4:
+        shout = team.shout()
+        hum = shout.changed(lambda voice: mumbling.mumble(voice, mumbling.lips_closed, team.rng))
+        for expected, tracks in (
+            (KEPT, team.tracks(shout)),
+            (("late",), team.tracks(shout, 0.8)),
+            (("unclear",), team.tracks(hum)),
+        ):
+            verdict = judge.shout(team.one_microphone(tracks, room), shout.question).verdict
+            found[expected] += verdict in expected
+    assert min(found.values()) >= 3 * len(corpus.measured_rooms) > 0
