@@ -17,6 +17,7 @@ import numpy as np
 from bench.corpus import Corpus
 from bench.peer import peer_of
 from bench.scenes import Mixer
+from bench.turns import is_wrong
 from bench.turns_cases import Case, cases, cut_short, spelling
 from voicehost.errors import BadInput
 from voicehost.hearing.engines import load_engine
@@ -67,22 +68,25 @@ def main(argv: list[str]) -> None:
     peer = peer_of(judge.engine, threads=cores())
     times: dict[str, list[float]] = defaultdict(list)
 
-    def timed(name: str, work: Callable[..., object], *arguments: object) -> None:
+    def timed(name: str, work: Callable[..., object], *arguments: object) -> object:
         started = time.perf_counter()
-        work(*arguments)
+        result = work(*arguments)
         times[name].append(1000 * (time.perf_counter() - started))
+        return result
 
     def made(lang: str = "en", **options) -> list[Case]:
         return list(islice(cases(mixer, corpus.by_word(lang), **options), args.cases + 1))
 
     words, usual = [spelling(clips) for clips in english.values()], made()
+    wrong = np.zeros(2, int)
     for case in usual:
         question = case.questions["listed"]
         long = replace(question, answers=mixer.likely_answers(case.said, words, LONG_LIST))
-        timed("two turns, 20 answers", judge.turns, case.turns, question)
+        ours = timed("two turns, 20 answers", judge.turns, case.turns, question)
         unmet = [-turn for turn in case.turns]  # the same sound, but new to the judge's memory
         timed(f"two turns, {len(long.answers)} answers", judge.turns, unmet, long)
-        timed("two turns, the peer", peer.turns, case.turns, question)
+        theirs = timed("two turns, the peer", peer.turns, case.turns, question)
+        wrong += is_wrong(ours, case), is_wrong(theirs, case)
     for case in made("fr") if corpus.by_word("fr") else ():
         timed("two turns in French, 20 answers", judge.turns, case.turns, case.questions["listed"])
     for case in made(manner=cut_short):
@@ -98,5 +102,6 @@ def main(argv: list[str]) -> None:
     ours, longer, theirs = (ms.mean() for ms in list(warm.values())[:3])
     print(f"\n{theirs / ours:.1f} times faster than the peer, by the means")
     print(f"the long list costs {longer / ours:.2f} times the short one")
+    print(f"of those {len(usual)} cases the judge had {wrong[0]} wrong, and the peer {wrong[1]}")
     seconds, megabytes = alone(args.model, usual)
     print(f"alone: first verdict {seconds:.1f} s after the start, {megabytes:.0f} MB at most")

@@ -12,16 +12,16 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from scipy import linalg, optimize
 from sklearn.linear_model import LogisticRegression
-from voicehost.hearing.agreement import clues
-from voicehost.hearing.calibration import ANY_MODEL, Calibration, path_of
-from voicehost.hearing.likeness import unit_rows, warping_costs
-from voicehost.hearing.turn import Turn, Vector
 
 from bench.turns_lessons import Lesson, drills, lessons
 from bench.turns_voices import write_words
+from voicehost.hearing.agreement import clues
+from voicehost.hearing.calibration import ANY_MODEL, Calibration, path_of
 from voicehost.hearing.engines import Engine, load_engine
+from voicehost.hearing.likeness import unit_rows, warping_costs
 from voicehost.hearing.shout.phones import pronounce
 from voicehost.hearing.speech import cut_out_speech
+from voicehost.hearing.turn import Turn, Vector
 from voicehost.samples import Samples
 
 DIRECTIONS = 100

@@ -18,7 +18,8 @@ SAME = pairs(
     tomatoes / tomato | pears / pair | sea / see | knight / night | flour / flower |
     colour / color | ice cream / ice-cream | icecream / ice cream | brocoli / broccoli |
     Spider-Man / spiderman | fish & chips / fish and chips | Zoë / Zoe | dog, dog / dog |
-    elefant / elephant | A / a | yes / Yes. | minus five / -5 | tires / tyre | bananna / banana""",
+    elefant / elephant | A / a | yes / Yes. | minus five / -5 | tires / tyre | bananna / banana |
+    your nose / nose | in the kitchen / kitchen""",
 ) + pairs(
     "fr",
     """l'abeille / une abeille | l’eau / de l'eau | euh, un chat / chat | chat aussi / le chat |
@@ -27,7 +28,8 @@ SAME = pairs(
     œuf / oeufs | elephant / éléphant | clef / clé | j'ai dit pomme / des pommes |
     ane / âne | foie / fois | seau / sot | cane / canne | renne / reine | ancre / encre |
     sel / selle | lait / laid | cou / coup | chêne / chaîne | mais / mai | the / thé |
-    cle / clé | garcon / garçon | voie / voix | conte / compte | tante / tente | dent / dans""",
+    cle / clé | garcon / garçon | voie / voix | conte / compte | tante / tente | dent / dans |
+    aux fraises / fraise | à la plage / plage | son chien / le chien""",
 )
 DIFFERENT = pairs(
     "en",

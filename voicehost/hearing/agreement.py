@@ -9,6 +9,7 @@ import numpy as np
 
 from voicehost.hearing.calibration import Calibration
 from voicehost.hearing.likeness import likeness
+from voicehost.hearing.matching import answer_key
 from voicehost.hearing.resemblance import mutual_resemblance
 from voicehost.hearing.turn import NOISE, Turn, Vector
 from voicehost.samples import Samples
@@ -16,14 +17,18 @@ from voicehost.verdicts import Verdict
 
 # A verdict is given outside these probabilities. An expected answer is the least forgivable to
 # refuse; French is heard less well, and would keep the table busy; general weights are cautious.
-_UNSURE, _UNSURE_IF_LISTED = (0.2, 0.77), (0.1, 0.72)
+_UNSURE, _UNSURE_IF_LISTED = (0.17, 0.82), (0.1, 0.72)
 _UNSURE_IN_FRENCH, _UNSURE_WITHOUT_FRAMES = (0.26, 0.78), (0.07, 0.9)
 # Of the pairs that differ, the share taken to be only one sound apart.
 _NEAR_SHARE = 0.1
 # No match is called if both turns may well be laughter or coughs: those sound alike too.
 _WORDLESS_FROM = 0.07
 # Nor if each turn is heard clearly, and as its own word far sooner than the other's: cat, bat.
-_CLEARLY_HEARD, _FAR_SOONER = -1.3, -2.0
+_CLEARLY_HEARD, _FAR_SOONER = -1.7, -3.0
+# Nor if one turn is this surely a listed word, and the other is clearly and far sooner another.
+_SURELY_LISTED, _NOT_THAT_WORD = 0.8, -5.0
+# Without frames, readings alone never part turns that lean to the same listed answer.
+_P_SAME_IF_LEANING = 0.2
 _LEAST_LOG_P = -12.0
 _USUAL_S = 0.3, 1.5
 
@@ -74,11 +79,36 @@ def clues(a: Turn, b: Turn, frames_a: Samples | None, frames_b: Samples | None) 
     return np.array(found)
 
 
+def _would_pull(turn: Turn, onto: Turn) -> bool:
+    choice = int(onto.choices.argmax())
+    if choice == len(onto.answers) or onto.choices[choice] < _SURELY_LISTED:
+        return False
+    fit = turn.choice_clues[choice, 0] - turn.best.log_p
+    return bool(turn.best.log_p > _CLEARLY_HEARD and fit < _NOT_THAT_WORD)
+
+
+def _differ_in_number(a: Turn, b: Turn) -> bool:
+    texts, lang = (a.best.text, b.best.text), a.question.lang
+    return len({answer_key(t, lang) for t in texts}) < len(
+        {answer_key(t, lang, False) for t in texts}
+    )
+
+
 def _no_match(a: Turn, b: Turn) -> bool:
     if a.utterance.wordless * b.utterance.wordless >= _WORDLESS_FROM**2:
         return True
+    if not a.question.plurals_match and _differ_in_number(a, b):
+        return True
+    if _would_pull(a, b) or _would_pull(b, a):
+        return True
     clear = min(a.best.log_p, b.best.log_p) > _CLEARLY_HEARD
     return clear and max(_shortfall(a, b), _shortfall(b, a)) < _FAR_SOONER
+
+
+def _lean_the_same_way(turns: Sequence[Turn]) -> bool:
+    if len(turns[0].answers) < 2:
+        return False
+    return len({int(turn.choices[:-1].argmax()) for turn in turns}) == 1
 
 
 def _unsure_between(turns: Sequence[Turn]) -> tuple[float, float]:
@@ -108,5 +138,7 @@ def rule_on(
     p_same = 0.5 + math.tanh((worst[0] + sum(worst) / len(worst)) / 4) / 2
     if any(_no_match(a, b) for a, b in combinations(turns, 2)):
         p_same = min(p_same, 0.5)
+    if frames[0] is None and _lean_the_same_way(turns):
+        p_same = max(p_same, _P_SAME_IF_LEANING)
     low, high = _UNSURE_WITHOUT_FRAMES if frames[0] is None else _unsure_between(turns)
     return "same" if p_same >= high else "different" if p_same <= low else "unsure", p_same

@@ -81,6 +81,10 @@ class Judge:
         if echoes := _echoes(said, question):
             return Judgement("unsure", _P_SAME_UNHEARD, heard, wordless=echoes)
         verdict, p_same = rule_on([t for t in taken if t], self._calibration, self._workers)
+        if verdict != "same":
+            echoes = tuple(i for i, turn in enumerate(taken) if turn and turn.may_be_an_echo)
+            if 0 < len(echoes) < len(taken):
+                return Judgement("unsure", max(p_same, _P_SAME_UNHEARD), heard, wordless=echoes)
         if verdict == "unsure":
             doubtful = min(range(len(said)), key=lambda i: said[i].confidence)
             return Judgement(verdict, p_same, heard, (doubtful,))

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from voicehost import lang as language
 from voicehost.hearing.engines import Utterance
 from voicehost.hearing.matching import answer_key, bare, is_noise
 from voicehost.hearing.resemblance import resemblances
@@ -21,6 +22,7 @@ NOISE = ""
 _LEAST_LOG_P = -25.0
 _MOST_LETTERS, _USUAL_LIST = 16, 20
 _CHOICE_CLUES = 7
+_ECHO_UNLESS_LISTED, _ECHO_GAP, _ECHO_LEAST = 0.7, -3.0, -6.0
 _ONLY_NOISE_ABOVE, _ONLY_CAPTION_ABOVE = 0.7, 0.45
 
 
@@ -123,6 +125,15 @@ class Turn:
             key = self._key(self._listed[key][0]) if key in self._listed else key
             found[key] = found.get(key, 0.0) + share * float(self.choices[-1])
         return dict(sorted(found.items(), key=lambda item: -item[1]))
+
+    @property
+    def may_be_an_echo(self) -> bool:
+        """Whether "same" or "yes" fits nearly as well as what was heard, and no answer does."""
+        usual = language.read(self.question.lang, "words")["usual_echoes"]
+        unlisted = [text for text in usual if self._key(text) not in self._listed]
+        if not unlisted or self.choices[:-1].max(initial=0) > _ECHO_UNLESS_LISTED:
+            return False
+        return max(self.log_p(unlisted).values()) > max(self.best.log_p + _ECHO_GAP, _ECHO_LEAST)
 
     def word(self, with_log_p: bool) -> Word:
         spoken = {key: chance for key, chance in self.distribution.items() if key != NOISE}

@@ -25,6 +25,8 @@ _UNKNOWN_WORDS = ("[unk]", "<UNK>", "<unk>")
 _SILENCE = np.zeros(HEARING_RATE // 4, np.float32)
 # What the grammar's choice is worth when the open decoding heard nothing like it, or just that.
 _LOG_GRAMMAR_ALONE, _LOG_GRAMMAR_BACKED = -2.5, 0.0
+# A grammar of very few words leaves other speech nowhere else to go.
+_LOG_ONLY_CHOICE = -8.0
 _LOG_UNHEARD = -20.0
 
 
@@ -111,17 +113,19 @@ class _Utterance:
 
     def weigh(self, answers: Sequence[str]) -> dict[str, float]:
         spellings = {answer: self._engine.spelling(answer, self._lang) for answer in answers}
-        chosen = self._engine.decode(self._speech, sorted({s for s in spellings.values() if s}))
+        grammar = sorted({s for s in spellings.values() if s})
+        chosen = self._engine.decode(self._speech, grammar)
         weights = dict.fromkeys(answers, _LOG_UNHEARD)
         for answer, spelling in spellings.items():
             if spelling in chosen:
-                weights[answer] = chosen[spelling] + self._backing(spelling)
+                weights[answer] = chosen[spelling] + self._backing(spelling, len(grammar))
         return weights
 
-    def _backing(self, text: str) -> float:
+    def _backing(self, text: str, choices: int) -> float:
         """How far the open decoding bears the grammar out."""
         alike = sum(
             math.exp(log_p) * fuzz.ratio(text, reading) / 100
             for reading, log_p in self.readings.items()
         )
-        return _LOG_GRAMMAR_ALONE + alike * (_LOG_GRAMMAR_BACKED - _LOG_GRAMMAR_ALONE)
+        alone = _LOG_GRAMMAR_ALONE + _LOG_ONLY_CHOICE / choices**3
+        return alone + alike * (_LOG_GRAMMAR_BACKED - alone)
