@@ -211,7 +211,7 @@ def _slip_apart(a: str, b: str) -> bool:
     a, b = (re.sub(r"(.)\1", r"\1", text) for text in (a, b))
     if Levenshtein.distance(a, b, score_cutoff=1) != 1:
         return a == b
-    edit = Levenshtein.editops(a, b)[0]
+    (edit,) = Levenshtein.editops(a, b)
     at = edit.src_pos
     unstressed = re.search("[aeiouy][^aeiouy]", a[:at]) is not None and at < len(a) - 1
     return edit.tag == "replace" and unstressed and {a[at], b[at]} <= _VOWELS
