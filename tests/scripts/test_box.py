@@ -51,7 +51,8 @@ def test_systemd_accepts_the_unit_and_reads_the_flags_as_they_were_given(machine
     machine.run("box", "--teams", 'A%n,$B/"C" D,E\\n')
     unit = machine.home / UNIT
     verdict = analysed(unit)
-    assert (verdict.returncode, verdict.stdout) == (0, "")
+    assert verdict.returncode == 0
+    assert "voicehost.service" not in verdict.stdout  # it also remarks on the system's own units
     understood = analysed(unit, "debug").stdout
     # It prints the command for a shell, and halves the dollars only when it runs it.
     assert r'play --box --lang en --teams "A%n,\$\$B/\"C\" D,E\\n"' in understood
@@ -59,7 +60,7 @@ def test_systemd_accepts_the_unit_and_reads_the_flags_as_they_were_given(machine
         assert setting in understood
 
     unit.write_text(unit.read_text().replace("WatchdogSec", "Watchdog"))
-    assert "Watchdog" in analysed(unit).stdout
+    assert "voicehost.service" in analysed(unit).stdout
 
 
 @pytest.mark.parametrize(
