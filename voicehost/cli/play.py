@@ -206,7 +206,8 @@ def _serve_page(stack: contextlib.ExitStack, lan: bool, backstage: Backstage, in
 @contextlib.contextmanager
 def _ends_cleanly() -> Iterator[None]:
     """Every action is saved as it happens, so Ctrl-C and a service's stop have nothing to do."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, signal.default_int_handler)
     try:
         yield
     except KeyboardInterrupt:

@@ -27,6 +27,8 @@ _WORDLESS_FROM = 0.07
 _CLEARLY_HEARD, _FAR_SOONER = -1.7, -3.0
 # Nor if one turn is this surely a listed word, and the other is clearly and far sooner another.
 _SURELY_LISTED, _NOT_THAT_WORD = 0.8, -5.0
+# An English turn heard this badly is mostly noise, and proves no difference: it is asked again.
+_GARBLED_BELOW = -5.0
 # Without frames, readings alone never part turns that lean to the same listed answer.
 _P_SAME_IF_LEANING = 0.2
 _LEAST_LOG_P = -12.0
@@ -101,6 +103,9 @@ def _no_match(a: Turn, b: Turn) -> bool:
         return True
     if _would_pull(a, b) or _would_pull(b, a):
         return True
+    chosen = {int(turn.choices.argmax()) for turn in (a, b)}
+    if len(chosen) == 2 and len(a.answers) not in chosen:  # two different answers of the list
+        return True
     clear = min(a.best.log_p, b.best.log_p) > _CLEARLY_HEARD
     return clear and max(_shortfall(a, b), _shortfall(b, a)) < _FAR_SOONER
 
@@ -141,4 +146,7 @@ def rule_on(
     if frames[0] is None and _lean_the_same_way(turns):
         p_same = max(p_same, _P_SAME_IF_LEANING)
     low, high = _UNSURE_WITHOUT_FRAMES if frames[0] is None else _unsure_between(turns)
+    garbled = min(turn.best.log_p for turn in turns) < _GARBLED_BELOW
+    if garbled and frames[0] is not None and turns[0].question.lang == "en":
+        low = -1.0
     return "same" if p_same >= high else "different" if p_same <= low else "unsure", p_same

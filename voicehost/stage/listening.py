@@ -16,7 +16,7 @@ from voicehost.stage.utterances import Readings, Utterances
 from voicehost.stage.windows import ShoutWindow, Take
 from voicehost.verdicts import Judgement, Question, Transcript
 
-TURN_PAUSE_S, LONGEST_TURN_S = 0.3, 7.0
+LONGEST_TURN_S = 7.0
 # A beat waits for laughter to drop, but not for ever.
 LONGEST_LAUGH_S = 4.0
 # Speech without a pause for this long is music or a television.
@@ -61,7 +61,7 @@ def speaker_turn(
 
     voices = Utterances(room.tape, opens_s, recognise, LONGEST_TURN_S)
     while True:
-        utterance = voices.poll(room.card.cancels_echo, TURN_PAUSE_S)
+        utterance = voices.poll(room.card.cancels_echo)
         # A laugh or an "um" is not yet the answer.
         if utterance and utterance.heard.readings:
             answer = room.answers.setdefault(0, Answer(question))

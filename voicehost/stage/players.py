@@ -62,6 +62,8 @@ class Players:
         elif purpose == "bank_or_risk":
             self._matches_this_turn += attempt == 0
             intent = "bank" if self.banks() else "risk"
+        elif list(map(self._phrases.intent_of, self.listen["options"])) == ["yes", "no"]:
+            intent = "no"  # they never ask to quit or to skip: the host has misheard
         else:
             intent = self._phrases.intent_of(self.listen["options"][0])
         wordings = self._phrases.wordings(intent) if intent else self.listen["options"][:1]
