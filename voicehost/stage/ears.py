@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 _Job = tuple[Future[Any], str, Callable[[Judge], Any]]
 
 HANG_S = 12.0
-TRIM_EVERY_S = 20.0
+TRIM_EVERY_JOBS = 4
 
 
 class Ears:
@@ -62,7 +62,7 @@ class Ears:
 
 
 def _return_freed_memory() -> None:
-    """glibc keeps what loading a model has freed: about 70 MB."""
+    """glibc keeps what the models have freed: about 70 MB."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 
@@ -78,14 +78,11 @@ class _Shift:
         self._load, self._hold = load, hold
         self._judge: Judge | None = None
         self._lang = ""
+        self._jobs_done = 0
 
     def work(self) -> None:
-        trim_at = 0.0
         while job := self.jobs.get():
             self.run(job)
-            if self.jobs.empty() and time.monotonic() > trim_at:
-                trim_at = time.monotonic() + TRIM_EVERY_S
-                _return_freed_memory()
 
     def run(self, job: _Job) -> None:
         future, lang, work = job
@@ -103,3 +100,6 @@ class _Shift:
             future.set_exception(error)
         finally:
             self.busy_since = None
+        self._jobs_done += 1
+        if self._jobs_done % TRIM_EVERY_JOBS == 1:
+            _return_freed_memory()
