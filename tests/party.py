@@ -37,6 +37,14 @@ class Party:
                 self._speak()
             assert time.monotonic() - moved < STALL_S, "the game has stalled"
 
+    def listen_until(self, done):
+        """Follows the game without a word."""
+        while event := self.host.next(STALL_S):
+            self._follow(event)
+            if done(event):
+                return event
+        raise AssertionError("the host has fallen silent")
+
     def play_to_the_end(self):
         return self.play_until(lambda event: event["event"] == "game_over")
 

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import tempfile
 import time
 from collections import Counter
@@ -102,6 +103,7 @@ def simulated(corpus: Corpus, voice: Voice, games: int, model: str) -> None:
         before = time.process_time()
         show.run()
         work_ms = 1000 * (time.process_time() - before) / card.now_s()
+        gc.collect()  # each simulated game has a room of its own; a real evening keeps one
         rows.append((psutil.Process().memory_info().rss / 1e6, work_ms))
         print(
             f"game {game + 1}: {card.now_s():.0f} s, {rows[-1][0]:.0f} MB, {work_ms:.0f} ms of work"

@@ -73,6 +73,7 @@ def party(tmp_path, mouths):
             stack.enter_context(card)
             flags = ["--deck", tmp_path / "deck.toml", "--engine", "whisper", *flags]
             host = stack.enter_context(Host(*flags, env=card.environment(), prefix=prefix))
+            stack.callback(lambda: print(host.printed))  # shown if the test fails
             return Party(host, card, Scripted(misses), mouths)
 
         yield start

@@ -25,8 +25,8 @@ def finishes_unharmed(game, themes=1):
     assert len(game.host.seen("theme")) == themes
 
 
-def says(game, words, timeout_s=60):
-    game.host.until("say", words, timeout_s)
+def says(game, words):
+    game.listen_until(lambda event: words in event.get("text", ""))
 
 
 def children(host, word):
@@ -129,9 +129,10 @@ def test_the_voice_is_replaced(party, blow, tmp_path, monkeypatch):
 def test_a_room_that_never_falls_silent_is_reported(party, mouths):
     game = party(VirtualCard(), *TEAMS, "--target", 1)
     at(game, "ready")
-    song = [mouths([("Eve", "la la la, we sing along all night long")]) for _ in range(2)]
-    verse = np.resize(song[0], 40 * HEARING_RATE)
-    game.card.play((verse + np.roll(verse, len(song[1]) // 2)) / 2)
+    seconds = np.arange(40 * HEARING_RATE) / HEARING_RATE
+    chord = sum(np.sin(2 * np.pi * hertz * seconds) for hertz in (220, 277, 330)) / 25
+    singer = mouths([("Eve", "la la la, we sing along all night long")])
+    game.card.play(chord + np.resize(singer, len(chord)) / 2)
     says(game, "Turn the music down")
     finishes_unharmed(game)
 
@@ -161,3 +162,10 @@ def test_the_recogniser_is_replaced(party, failure, tmp_path, monkeypatch):
     game = party(VirtualCard(), *TEAMS, "--target", 1)
     finishes_unharmed(game)
     assert "My hearing stalled" in game.host.printed
+
+
+@slow
+def test_a_silent_team_on_a_working_microphone_still_breaks_the_chain(party):
+    game = party(VirtualCard(), *TEAMS, cards=["lightning"])
+    at(game, "chorus")
+    assert game.listen_until(lambda event: event["event"] == "verdict")["verdict"] == "silent"

@@ -37,10 +37,10 @@ def equipment():
 class Scene:
     """Runs a script: a generator that yields what it waits for, and is given the event."""
 
-    def __init__(self, equipment, *cards, delay_s=0.06, cancel_echo=False, **settings):
+    def __init__(self, equipment, *cards, delay_s=0.06, cancel_echo=False, hiss=None, **settings):
         judge, voice = equipment
         self.table = Table(*cards, settings=Settings(brief=True, **settings))
-        self.card = SimulatedCard(delay_s, keep=True, cancel_echo=cancel_echo)
+        self.card = SimulatedCard(delay_s, background=hiss, keep=True, cancel_echo=cancel_echo)
         self.card.calibrate(tone("opening"))
         self.inbox = SimpleQueue()
         self.events, self.printed = [], []
@@ -138,6 +138,19 @@ def test_a_lightning_answer_over_the_tail_of_its_theme_is_caught_whole(equipment
         yield from scene.to_the_shout()
         assert (yield "say")["text"] == "bolt 2"
         assert scene.holds(0, apple) > 0.97
+
+    scene.run(script())
+
+
+@pytest.mark.parametrize(("muted", "reply"), [(False, "The chain breaks!"), (True, "bolt 2")])
+def test_silence_breaks_a_chain_unless_the_microphone_went_dead(equipment, muted, reply):
+    hiss = np.random.default_rng(0).normal(0, 1e-4, HEARING_RATE).astype(np.float32)
+    scene = Scene(equipment, lightning(), *flock(), hiss=hiss)
+
+    def script():
+        yield from scene.to_the_shout()
+        hiss[:] *= not muted
+        assert (yield "say")["text"] == reply
 
     scene.run(script())
 

@@ -115,6 +115,8 @@ def _microphone_each(ear: Ear, voices: list[Voice], question: Question) -> Judge
     found = ear.turns([voice.samples for voice in voices], _plain(question))
     settled = found.verdict != "silent" and min(found.p_same, 1 - found.p_same) <= CHANCE_OF_ERROR
     verdict = found.verdict if settled else "unsure"
+    if settled and found.p_same < 0.5 and len(voices) == 2:
+        verdict = "different"  # a close microphone's poor reading is not the room's doing
     judgement = Judgement(verdict, found.p_same, tuple(filter(None, found.heard)))
     everyone_together = len(voices) == question.players and late == "none"
     if mumbles - {"none"} or (verdict == "same" and not everyone_together):

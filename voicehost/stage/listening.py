@@ -19,7 +19,7 @@ from voicehost.verdicts import Judgement, Question, Transcript
 LONGEST_TURN_S = 7.0
 # A beat waits for laughter to drop, but not for ever.
 LONGEST_LAUGH_S = 4.0
-# Speech without a pause for this long is music or a television.
+# Sound without a pause for this long is music or a television.
 ENDLESS_S = 30.0
 # A reply may start this much before the question's last sound has died.
 EAGER_S = 0.25
@@ -34,8 +34,9 @@ def commands(room: Room, listen: Listen, opens_s: float) -> Iterator[Input | Non
             yield utterance.heard
             continue
         speaking = voices.speaking
-        if speaking and not (complained or listen.resting or listen.beat):
-            complained = speaking.end_s - max(speaking.start_s, opens_s) > ENDLESS_S
+        if not (complained or listen.resting or listen.beat):
+            din_s = min(room.tape.quiet_at_s, speaking.start_s if speaking else np.inf)
+            complained = room.tape.now_s - max(din_s, opens_s) > ENDLESS_S
             if complained:
                 yield Trouble("noise")
         if listen.beat:
@@ -110,6 +111,6 @@ def _own_microphones(samples: Samples, listen: Listen) -> Samples:
 
 def _verdict(samples: Samples, question: Question, take: Take, judge: Judge) -> Judgement:
     if not take.voiced or len(samples) < HEARING_RATE // 10:
-        return Judgement("silent", 0.0)
+        return Judgement("unsure", 0.5) if take.spoiled else Judgement("silent", 0.0)
     judgement = judge.shout(samples, question)
     return replace(judgement, verdict="unsure") if take.spoiled else judgement

@@ -21,6 +21,8 @@ PEAKS_ABOVE_DB, LASTS_ABOVE_DB, NEAR_PEAK_DB = 8.0, 4.0, 12.0
 ROOM_FRAMES, PEAK_FRAMES, ONSET_FRAMES = 94, 16, 4
 # A murmur is even. What stands further above the room's lulls is the table's own talk.
 MURMUR_DB = 8.0
+QUIET_DB = -35.0
+NO_SIGNAL = 2e-6
 
 
 @dataclass
@@ -39,6 +41,8 @@ class _HostSound:
 class Tape:
     def __init__(self) -> None:
         self.now_s = 0.0
+        # When the room last had lulls.
+        self.quiet_at_s = 0.0
         self.voices: deque[Voiced] = deque(maxlen=64)
         self._blocks: deque[Block] = deque()
         self._host: deque[_HostSound] = deque(maxlen=16)
@@ -96,11 +100,19 @@ class Tape:
         if echo_removed:
             self._host_level = 0.0
         self._levels_db.append(20 * math.log10(level + 1e-5))
+        if sum(each < QUIET_DB for each in self._levels_db) > len(self._levels_db) // 8:
+            self.quiet_at_s = start_s
         (probability,) = self._finder.push(frame)
         tail_db = RING_STARTS_DB - RING_FALLS_DB_PER_S * max(since_host_s, 0)
         if since_host_s < RING_S and level < self._host_level * 10 ** (tail_db / 20):
             return False
         return probability >= (ENDS_AT if self._speaking else STARTS_AT)
+
+    def went_dead(self, since_s: float) -> bool:
+        """Whether a microphone that had a signal then gives only zeros now, as when muted."""
+        before = [b for b in self._blocks if since_s - 1 < b.start_s < since_s]
+        latest = [b for b in self._blocks if b.start_s > self.now_s - 1]
+        return _has_signal(before) and not _has_signal(latest)
 
     def voices_after(self, moment_s: float) -> list[Voiced]:
         return [voice for voice in self.voices if voice.end_s > moment_s]
@@ -115,6 +127,10 @@ class Tape:
         sound = np.concatenate(apart if whole else [_players(block) for block in blocks])
         first, last = (round((s - blocks[0].start_s) * HEARING_RATE) for s in (start_s, end_s))
         return sound[max(first, 0) : last]
+
+
+def _has_signal(blocks: list[Block]) -> bool:
+    return any(np.abs(block.samples).max() > NO_SIGNAL for block in blocks)
 
 
 def _players(block: Block) -> Samples:

@@ -30,7 +30,7 @@ class Take:
     start_s: float
     end_s: float
     voiced: bool = True
-    # The host's voice or endless noise is in it: it must not cost anybody a card.
+    # The host's voice, endless noise or a muted microphone must not cost anybody a card.
     spoiled: bool = False
 
 
@@ -51,6 +51,8 @@ class ShoutWindow:
             if tape.now_s < opens_s + TIME_TO_START_S * stretch:
                 return None
             self.closed = True
+            if self._lightning and tape.went_dead(opens_s):
+                return Take(opens_s, tape.now_s, voiced=False, spoiled=True)
             # Shouting on "3" is not silence: the answers are out, so there is no recount.
             on_three = self._echo_removed and bool(tape.voices_after(opens_s - 0.2))
             return Take(opens_s - LEAD_S * 2 * on_three, tape.now_s, on_three, on_three)
