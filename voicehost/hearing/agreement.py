@@ -146,7 +146,9 @@ def rule_on(
     if frames[0] is None and _lean_the_same_way(turns):
         p_same = max(p_same, _P_SAME_IF_LEANING)
     low, high = _UNSURE_WITHOUT_FRAMES if frames[0] is None else _unsure_between(turns)
-    garbled = min(turn.best.log_p for turn in turns) < _GARBLED_BELOW
-    if garbled and frames[0] is not None and turns[0].question.lang == "en":
-        low = -1.0
+    garbled = [turn.best.log_p < _GARBLED_BELOW for turn in turns]
+    if any(garbled) and frames[0] is not None and turns[0].question.lang == "en":
+        pairs = zip(combinations(garbled, 2), log_odds, strict=True)
+        if not any(odds <= _log_odds(low) for either, odds in pairs if not any(either)):
+            return "same" if p_same >= high else "unsure", p_same
     return "same" if p_same >= high else "different" if p_same <= low else "unsure", p_same
