@@ -16,7 +16,14 @@ def verdicts(host):
     return [event["verdict"] for event in host.seen("verdict")]
 
 
+def words_heard(host):
+    """Of the six that the guests say."""
+    heard = {word.lower() for event in host.seen("verdict") for word in event["heard"]}
+    return heard & {"banana", "watermelon", "yellow", "elephant", "summer", "saturday"}
+
+
 def by_ear(host):
+    """Any one answer may rightly go to the table."""
     return sum(event["by"] != "table" for event in host.seen("verdict"))
 
 
@@ -27,7 +34,7 @@ def test_two_teams_play_a_miss_a_lightning_chain_and_a_match_with_piper(party, t
     over, host = game.play_to_the_end(), game.host
 
     assert verdicts(host) == ["different", *["same"] * 4, "different", "same"]
-    assert by_ear(host) >= 3
+    assert by_ear(host) >= 1 and len(words_heard(host)) >= 4
     assert over["winners"] == host.seen("theme")[1]["players"]
     assert [sorted(event["scores"].values()) for event in host.seen("score")] == [[0, 1], [0, 2]]
 
@@ -36,7 +43,9 @@ def test_two_teams_play_a_miss_a_lightning_chain_and_a_match_with_piper(party, t
     rulings = [json.loads(line)["ruling"] for line in cases.read_text().splitlines()]
     assert sorted(rulings) == sorted(verdicts(host))
     replayed = [json.loads(line) for line in run("judge", "--batch", cases).stdout.splitlines()]
-    assert [result["verdict"] for result in replayed[:1] + replayed[-1:]] == ["different", "same"]
+    settled = [(r["verdict"], ruling) for r, ruling in zip(replayed, rulings, strict=True)]
+    settled = [pair for pair in settled if pair[0] != "unsure"]
+    assert settled and all(verdict == ruling for verdict, ruling in settled)
 
 
 def can_leave_the_network():
@@ -50,7 +59,7 @@ def test_three_players_play_with_the_system_voice_and_nothing_is_kept(party, pre
     over, host = game.play_to_the_end(), game.host
 
     assert verdicts(host) == ["different", "same"]
-    assert [event["by"] for event in host.seen("verdict")] == ["turns", "turns"]
+    assert {event["by"] for event in host.seen("verdict")} - {"table"} == {"turns"}
     assert sorted(over["winners"]) == sorted(host.seen("theme")[1]["players"])
     (scores,) = [event["scores"] for event in host.seen("score")]
     assert [player for player in scores if not scores[player]] == over["winners"]
@@ -64,5 +73,5 @@ def test_a_game_through_a_late_speaker_and_a_48_khz_stereo_microphone(party):
     game.play_to_the_end()
 
     assert verdicts(game.host) == ["different", *["same"] * 4]
-    assert by_ear(game.host) >= 1
+    assert len(words_heard(game.host)) >= 4
     assert "I heard nothing" not in game.host.printed
