@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 from voicehost.decks import shipped_decks
 from voicehost.errors import BadInput
-from voicehost.hearing.matching import same_answer
 from voicehost.rules.cards import Theme
+from voicehost.text.matching import same_answer
 
 SAMPLE_SIZE = 100
 

@@ -3,10 +3,9 @@
 from random import Random
 
 from tests.cards import flock
-from voicehost.hearing.matching import same_answer
-from voicehost.host.conversation import Conversation
-from voicehost.host.desk import Desk
-from voicehost.host.messages import (
+from voicehost.dialogue.conversation import Conversation
+from voicehost.dialogue.desk import Desk
+from voicehost.dialogue.messages import (
     Count,
     End,
     Event,
@@ -19,7 +18,8 @@ from voicehost.host.messages import (
     Say,
     typed,
 )
-from voicehost.host.settings import Options, Settings
+from voicehost.dialogue.settings import Options, Settings
+from voicehost.text.matching import same_answer
 from voicehost.verdicts import Judgement, Transcript
 
 PAIRS = (("Ana", "Ben"), ("Cleo", "Dan"))

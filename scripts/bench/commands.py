@@ -20,12 +20,12 @@ import numpy as np
 from bench import commands_scenes as scenes
 from bench.corpus import Corpus
 from bench.scenes import Mixer
+from voicehost.dialogue.commands import Command
+from voicehost.dialogue.messages import Heard
 from voicehost.hearing.command_odds import Evidence, likely_readings
 from voicehost.hearing.commands import gather, listen_to
 from voicehost.hearing.engines import Engine, load_engine
-from voicehost.host.commands import Command
-from voicehost.host.messages import Heard
-from voicehost.stage.utterances import Utterance
+from voicehost.runtime.utterances import Utterance
 from voicehost.verdicts import Transcript
 
 # The waits that can last: the others end within seconds.

@@ -17,11 +17,11 @@ from bench import commands_scenes as scenes
 from bench.commands import LONG_WAITS, meaning_of, situation
 from bench.corpus import Corpus
 from bench.scenes import Mixer
+from voicehost.dialogue.commands import Command
 from voicehost.hearing.command_odds import Clues, Evidence, clues
 from voicehost.hearing.command_sounds import MODEL
 from voicehost.hearing.commands import gather, listen_to
 from voicehost.hearing.engines import load_engine
-from voicehost.host.commands import Command
 
 # Some clues differ by tenths: unscaled, the penalty would crush their weights.
 SCALES = Clues(*[1] * len(Clues._fields))._replace(sound=10, sound_by_length=10, left_over=10)

@@ -18,10 +18,10 @@ from bench import commands_voices as voices
 from bench.corpus import Corpus, all_clips, split_of
 from bench.scenes import Mixer, through
 from voicehost import lang as language
+from voicehost.dialogue.commands import expand, phrasebook
 from voicehost.hearing.command_sounds import MODEL, Patterns, patterns_path, spelling
 from voicehost.hearing.engines import Engine, load_engine
 from voicehost.hearing.speech import Speech
-from voicehost.host.commands import expand, phrasebook
 from voicehost.samples import HEARING_RATE, Samples
 
 CAST = {

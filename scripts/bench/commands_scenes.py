@@ -13,17 +13,17 @@ from bench import commands_script as script
 from bench import commands_voices as voices
 from bench.corpus import Corpus, all_clips, split_of
 from bench.scenes import Mixer, gain, loudness, through
-from voicehost.audio.card import BLOCK, Block
+from voicehost.audio.device import BLOCK, Block
 from voicehost.decks import shipped_decks
-from voicehost.hearing.matching import same_answer
-from voicehost.host.conversation import Conversation
-from voicehost.host.desk import Desk
-from voicehost.host.messages import Judged, typed
-from voicehost.host.settings import Options, Settings
+from voicehost.dialogue.conversation import Conversation
+from voicehost.dialogue.desk import Desk
+from voicehost.dialogue.messages import Judged, typed
+from voicehost.dialogue.settings import Options, Settings
+from voicehost.runtime.room import LONGEST_COMMAND_S
+from voicehost.runtime.tape import Tape
+from voicehost.runtime.utterances import Utterance, Utterances
 from voicehost.samples import HEARING_RATE, Samples
-from voicehost.stage.room import LONGEST_COMMAND_S
-from voicehost.stage.tape import Tape
-from voicehost.stage.utterances import Utterance, Utterances
+from voicehost.text.matching import same_answer
 from voicehost.verdicts import Judgement, Transcript
 
 # The room is heard for a while before anybody speaks.

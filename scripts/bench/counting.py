@@ -12,8 +12,8 @@ from bench.corpus import Clip, Split, all_clips, split_of
 from bench.shouts import Scene, Shout, Team, by_the_peer, heading, row, scenes, share, start
 from voicehost.hearing.articulation import delivery_of
 from voicehost.hearing.counting import answer_start_s, may_be_counting
-from voicehost.hearing.matching import same_answer
 from voicehost.samples import HEARING_RATE, Samples
+from voicehost.text.matching import same_answer
 
 COUNT = ("one", "two", "three")
 LENGTH_S = 5.0

@@ -18,8 +18,8 @@ import soundfile
 
 from bench.corpus import all_clips, read
 from bench.scenes import loudness
-from voicehost.hearing.matching import bare_words
 from voicehost.samples import HEARING_RATE, Samples
+from voicehost.text.matching import bare_words
 
 # A file, its language, its text and its source.
 Found = tuple[Path, str, str, str]

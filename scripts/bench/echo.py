@@ -15,13 +15,13 @@ from pywebrtc_audio import EchoCanceller
 
 from bench.corpus import Corpus
 from bench.scenes import Mixer, gain, loudness, through
-from voicehost.audio.card import BLOCK
+from voicehost.audio.device import BLOCK
 from voicehost.audio.echo import Echo
 from voicehost.downloads import voice_path
 from voicehost.hearing.engines import load_engine
-from voicehost.hearing.matching import same_answer
 from voicehost.hearing.speech import find_speech
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE
+from voicehost.text.matching import same_answer
 from voicehost.voice import Voice
 
 LINES = (

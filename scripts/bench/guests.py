@@ -10,7 +10,7 @@ import numpy as np
 from bench.corpus import Corpus
 from bench.scenes import Mixer
 from voicehost.samples import HEARING_RATE, Samples
-from voicehost.stage.players import Lines, Players
+from voicehost.simulation.players import Lines, Players
 
 # The recorded words that are commands, for each that the players need.
 COMMANDS = {"ready": "go", "bank_or_risk": "stop"}

@@ -18,11 +18,11 @@ import soxr
 from bench.corpus import Corpus, all_clips, split_of
 from bench.scenes import gain, loudness, through
 from bench.tables import STEP_S, Table
-from voicehost.audio.card import BLOCK
+from voicehost.audio.device import BLOCK
+from voicehost.dialogue.commands import words_of
+from voicehost.dialogue.wording import Wording
 from voicehost.hearing.engines import load_engine
 from voicehost.hearing.judge import Judge
-from voicehost.host.commands import words_of
-from voicehost.host.wording import Wording
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE
 from voicehost.voice import Voice
 from voicehost.voice.shaping import LOUDNESS, paced

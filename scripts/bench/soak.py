@@ -19,16 +19,16 @@ from bench.scenes import Mixer, gain
 from bench.tempo import evening, megabytes
 from tests.table import PAIRS, THREE, UNEVEN
 from voicehost import decks, downloads
-from voicehost.audio.simulated import SimulatedCard
+from voicehost.dialogue.conversation import Conversation
+from voicehost.dialogue.desk import Desk
+from voicehost.dialogue.settings import Options, Settings
 from voicehost.hearing.engines import load_engine
 from voicehost.hearing.judge import Judge
-from voicehost.hearing.matching import same_answer
-from voicehost.host.conversation import Conversation
-from voicehost.host.desk import Desk
-from voicehost.host.settings import Options, Settings
 from voicehost.samples import HEARING_RATE, Samples
-from voicehost.stage.players import throats
-from voicehost.stage.simulation import Simulation
+from voicehost.simulation.device import SimulatedDevice
+from voicehost.simulation.game import Simulation
+from voicehost.simulation.players import throats
+from voicehost.text.matching import same_answer
 from voicehost.voice import Voice
 
 PLAYERS_LEVEL, BELOW_PLAYERS_DB = 0.08, 20
@@ -96,7 +96,7 @@ def simulated(corpus: Corpus, voice: Voice, games: int, model: str) -> None:
     for game, room in enumerate(rooms):
         options = Options("en", (PAIRS, UNEVEN, PAIRS, THREE)[game % 4], tutorial=False)
         desk = Desk(options, Settings(), lambda _: cards, same_answer, (), rng)
-        card = SimulatedCard(room=room, background=np.roll(noise, rng.randrange(len(noise))))
+        card = SimulatedDevice(room=room, background=np.roll(noise, rng.randrange(len(noise))))
         show = Simulation(
             Conversation(desk), judge, voice, card, guests, mouths, write=lambda _: None
         )

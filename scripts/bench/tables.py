@@ -18,21 +18,21 @@ from random import Random
 import numpy as np
 
 from tests.soundcard import VirtualCard
-from voicehost.audio.card import BLOCK
-from voicehost.audio.simulated import SimulatedCard
+from voicehost.audio.device import BLOCK
 from voicehost.audio.track import Track
 from voicehost.cli import flags
+from voicehost.dialogue.conversation import Conversation
+from voicehost.dialogue.desk import Desk
+from voicehost.dialogue.messages import typed
+from voicehost.dialogue.settings import Options, Settings
 from voicehost.downloads import voice_path
-from voicehost.hearing.matching import same_answer
-from voicehost.host.conversation import Conversation
-from voicehost.host.desk import Desk
-from voicehost.host.messages import typed
-from voicehost.host.settings import Options, Settings
+from voicehost.runtime.ears import Ears
+from voicehost.runtime.effects import Effects
+from voicehost.runtime.live import Live
+from voicehost.runtime.room import Room
 from voicehost.samples import HEARING_RATE
-from voicehost.stage.backstage import Backstage
-from voicehost.stage.ears import Ears
-from voicehost.stage.live import Live
-from voicehost.stage.room import Room
+from voicehost.simulation.device import SimulatedDevice
+from voicehost.text.matching import same_answer
 from voicehost.voice import Voice
 from voicehost.voice.tones import tone
 
@@ -132,7 +132,7 @@ class Table:
         class Over(BaseException):
             pass
 
-        class Card(SimulatedCard):
+        class Card(SimulatedDevice):
             def read(self):
                 if next(script, Over) is Over:
                     raise Over
@@ -148,8 +148,8 @@ class Table:
             cards = flags.card_source(flags.own_decks([_deck_in(folder)]), kids=False)
         desk = Desk(options, Settings(), cards, same_answer, [], Random(self.seed))
         conversation = Conversation(desk)
-        backstage = Backstage(card.now_s, listeners=[self._note], write=lambda _: None)
+        effects = Effects(card.now_s, listeners=[self._note], write=lambda _: None)
         with closing(Voice("piper", voice_path)) as voice, suppress(Over):
             ears = Ears(lambda _: judge, voice.hold, inline=True)
             card.calibrate(tone("opening"))
-            Live(Room(conversation, backstage, card, voice, ears, inbox)).play(conversation.start())
+            Live(Room(conversation, effects, card, voice, ears, inbox)).play(conversation.start())

@@ -20,9 +20,9 @@ from tests.party import Party, Spoken
 from tests.process import TEAMS, Host
 from tests.soundcard import VirtualCard
 from voicehost import downloads
+from voicehost.runtime.endpointing import OPEN_FOR_S
 from voicehost.samples import HEARING_RATE, Samples
-from voicehost.stage.players import throats
-from voicehost.stage.windows import OPEN_FOR_S
+from voicehost.simulation.players import throats
 from voicehost.voice import Voice
 
 HOST_IS_HEARD_AT = 0.01

@@ -10,9 +10,9 @@ from rapidfuzz.distance import Levenshtein
 from bench.corpus import Clip
 from bench.manners import child
 from bench.scenes import START_S, Mixer, loudness
-from voicehost.hearing.matching import bare, same_answer
 from voicehost.hearing.shout.phones import pronounce
 from voicehost.samples import HEARING_RATE, Samples
+from voicehost.text.matching import bare, same_answer
 from voicehost.verdicts import Question
 
 Words = dict[str, list[Clip]]

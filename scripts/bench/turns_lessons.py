@@ -10,8 +10,8 @@ import numpy as np
 from bench.corpus import Clip, Corpus, all_clips
 from bench.scenes import Mixer
 from bench.turns_cases import as_a_child, calmly, cut_short, neighbours, shouted, spelling
-from voicehost.hearing.matching import same_answer
 from voicehost.samples import Samples
+from voicehost.text.matching import same_answer
 from voicehost.verdicts import Question
 
 # Share-alike and GPL recordings are for measuring only.

@@ -17,8 +17,8 @@ from bench.corpus import Clip, Corpus, all_clips, word_split
 from bench.manners import phrase
 from bench.scenes import loudness
 from voicehost.decks import shipped_decks
-from voicehost.hearing.matching import answer_key
 from voicehost.samples import HEARING_RATE, Samples
+from voicehost.text.matching import answer_key
 
 OPEN_SOURCES = ("speech-commands", "picovoice")
 COUNTS = (("one", "two", "three"), ("un", "deux", "trois"))

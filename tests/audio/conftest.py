@@ -3,7 +3,7 @@ import contextlib
 import pytest
 
 from tests.soundcard import VirtualCard
-from voicehost.audio.live import open_card
+from voicehost.audio.live import open_device
 
 
 @pytest.fixture
@@ -22,8 +22,8 @@ def virtual(monkeypatch):
 
 @pytest.fixture
 def opened(virtual):
-    """`open_card`, closed after the test."""
+    """`open_device`, closed after the test."""
     with contextlib.ExitStack() as stack:
         yield lambda *args, **options: stack.enter_context(
-            contextlib.closing(open_card(*args, **options))
+            contextlib.closing(open_device(*args, **options))
         )

@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-from voicehost.audio.card import BLOCK
+from voicehost.audio.device import BLOCK
 from voicehost.samples import HEARING_RATE
 from voicehost.voice.tones import tone
 

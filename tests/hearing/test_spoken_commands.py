@@ -10,13 +10,13 @@ from bench.commands import meaning_of
 from bench.commands_scenes import Microphone, situation
 from bench.corpus import all_clips
 from bench.scenes import through
+from voicehost.dialogue.commands import phrasebook
+from voicehost.dialogue.messages import Heard
 from voicehost.errors import Failure
 from voicehost.hearing import command_sounds
 from voicehost.hearing.command_sounds import Patterns, shipped_patterns, spelling
 from voicehost.hearing.commands import hear_command
 from voicehost.hearing.engines import load_engine
-from voicehost.host.commands import phrasebook
-from voicehost.host.messages import Heard
 from voicehost.samples import HEARING_RATE
 
 engine = cache(lambda name=command_sounds.MODEL: load_engine("whisper", name))

@@ -5,7 +5,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from voicehost.host.view import Standing, View
+from voicehost.dialogue.view import Standing, View
 
 THINKING = View(
     line="A fruit. Say ready.",

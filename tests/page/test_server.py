@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 import ifaddr
 import pytest
 
+from voicehost.dialogue.view import View
 from voicehost.errors import Failure
-from voicehost.host.view import View
 from voicehost.page import site
 from voicehost.page.caption import Caption
 from voicehost.page.network import lan_addresses

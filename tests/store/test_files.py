@@ -12,7 +12,7 @@ import pytest
 
 from tests.process import TEAMS, Host, read_events, run
 from voicehost import folders
-from voicehost.host.settings import Settings
+from voicehost.dialogue.settings import Settings
 from voicehost.store.memory import Memory
 
 SAMPLES = Path(__file__).parent / "samples"

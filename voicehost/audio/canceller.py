@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from voicehost.audio.card import BLOCK
+from voicehost.audio.device import BLOCK
 from voicehost.audio.echo_filter import EchoFilter
 from voicehost.samples import HEARING_RATE, Samples
 

@@ -8,8 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from voicehost.audio.card import BLOCK, Span
-from voicehost.audio.live import LiveCard
+from voicehost.audio.device import BLOCK, Span
+from voicehost.audio.live import LiveDevice
 from voicehost.samples import HEARING_RATE, Samples
 
 NOISY_DB = -35
@@ -28,7 +28,7 @@ class Finding:
     facts: Mapping[str, object] = field(default_factory=dict)
 
 
-def record(card: LiveCard, span: Span) -> Samples:
+def record(card: LiveDevice, span: Span) -> Samples:
     """What the microphone hears in that span; less if it stops delivering."""
     blocks = [np.zeros(0, np.float32)]
     give_up = time.monotonic() + span.end_s - card.now_s() + 3
@@ -47,7 +47,7 @@ def level_db(samples: Samples, percentile: float) -> int:
     return round(10 * math.log10(float(np.percentile(powers, percentile)) + 1e-10))
 
 
-def check_devices(card: LiveCard) -> list[Finding]:
+def check_devices(card: LiveDevice) -> list[Finding]:
     speaker, microphones = card.speaker_name, ", ".join(card.microphone_names)
     findings = [
         Finding("speaker", "good", {"name": speaker}) if speaker else Finding("no_speaker", "fault")
@@ -75,7 +75,7 @@ def check_level(voice: Samples, quiet: Samples) -> Finding:
     return Finding("level", "good", facts)
 
 
-def check_echo(card: LiveCard) -> list[Finding]:
+def check_echo(card: LiveDevice) -> list[Finding]:
     facts = {"milliseconds": round(card.delay_s * 1000)}
     if not card.hears_itself:
         delay = Finding("unheard", "note")

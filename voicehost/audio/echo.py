@@ -11,8 +11,8 @@ from statistics import median
 import numpy as np
 
 from voicehost.audio.canceller import Canceller, power
-from voicehost.audio.card import BLOCK
 from voicehost.audio.delay import find_echo
+from voicehost.audio.device import BLOCK
 from voicehost.audio.echo_filter import PARTITIONS
 from voicehost.audio.track import Track
 from voicehost.samples import HEARING_RATE, Samples

@@ -6,7 +6,7 @@ host comes through whole.
 
 import numpy as np
 
-from voicehost.audio.card import BLOCK
+from voicehost.audio.device import BLOCK
 from voicehost.samples import Samples
 
 PARTITIONS = 20  # blocks of echo that the filter spans

@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from voicehost.audio.card import BLOCK, Fault
+from voicehost.audio.device import BLOCK, Fault
 from voicehost.samples import HEARING_RATE, Samples
 
 _SECOND = HEARING_RATE // BLOCK

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 import soxr
 
-from voicehost.audio.card import BLOCK, Block, Fault, Span
+from voicehost.audio.device import BLOCK, Block, Fault, Span
 from voicehost.audio.echo import LONGEST_DELAY_S, Echo
 from voicehost.audio.health import Health
 from voicehost.audio.messages import Open, Position
@@ -26,14 +26,14 @@ _MOST_UNREAD = 120 * HEARING_RATE // BLOCK
 _SLIP_S = 0.015  # two clocks this far apart are lined up again
 
 
-def open_card(
+def open_device(
     input_devices: Sequence[str] = (),
     output_device: str | None = None,
     microphone_each: bool = False,
     wait: bool = False,
-) -> "LiveCard":
+) -> "LiveDevice":
     """No names means the default devices. With `wait`, a missing one is a fault, not an error."""
-    card = LiveCard(input_devices, output_device, microphone_each)
+    card = LiveDevice(input_devices, output_device, microphone_each)
     try:
         card.open(wait)
     except BaseException:
@@ -42,7 +42,7 @@ def open_card(
     return card
 
 
-class LiveCard:
+class LiveDevice:
     def __init__(self, inputs: Sequence[str], output: str | None, microphone_each: bool) -> None:
         names: Sequence[str | None] = inputs or [None]
         every_channel = microphone_each and len(names) == 1

@@ -32,20 +32,20 @@ def demo(
     """Hear synthetic players play a game. Needs no sound card."""
     import soundfile
 
-    from voicehost.audio.simulated import SimulatedCard
     from voicehost.cli import flags
     from voicehost.cli.equipment import open_voice
     from voicehost.cli.models import show_progress
+    from voicehost.dialogue.conversation import Conversation
+    from voicehost.dialogue.desk import Desk
+    from voicehost.dialogue.settings import Options, Settings
     from voicehost.hearing.engines import load_engine
     from voicehost.hearing.judge import Judge
-    from voicehost.hearing.matching import same_answer
-    from voicehost.host.conversation import Conversation
-    from voicehost.host.desk import Desk
-    from voicehost.host.settings import Options, Settings
+    from voicehost.runtime.events import log_to
     from voicehost.samples import HEARING_RATE
-    from voicehost.stage.events import log_to
-    from voicehost.stage.players import Players, throats
-    from voicehost.stage.simulation import Simulation
+    from voicehost.simulation.device import SimulatedDevice
+    from voicehost.simulation.game import Simulation
+    from voicehost.simulation.players import Players, throats
+    from voicehost.text.matching import same_answer
 
     lang = flags.checked_language(lang) if lang else flags.system_language()
     rng = Random(seed)
@@ -67,7 +67,7 @@ def demo(
             raise BadInput(f"cannot write {out}: give a .wav name in a writable folder") from None
         judge = Judge(load_engine(engine, model, lang, show_progress()))
         speaker = stack.enter_context(contextlib.closing(open_voice(voice, lang, show_progress())))
-        card = SimulatedCard(keep=out is not None)
+        card = SimulatedDevice(keep=out is not None)
         players, voices = Players(lang, rng), throats(speaker, lang, rng)
         Simulation(conversation, judge, speaker, card, players, voices, listeners).run()
         if file:

@@ -14,26 +14,26 @@ import soxr
 
 from voicehost import downloads, folders
 from voicehost.audio import watchdog
-from voicehost.audio.card import SoundCard
+from voicehost.audio.device import AudioDevice
 from voicehost.audio.devices import NoSoundDevice
-from voicehost.audio.live import open_card
+from voicehost.audio.live import open_device
 from voicehost.cli.models import show_progress
+from voicehost.dialogue.conversation import Conversation
+from voicehost.dialogue.messages import Output
+from voicehost.dialogue.settings import Options
+from voicehost.dialogue.wording import Wording
 from voicehost.errors import Failure
 from voicehost.hearing.commands import hear_command
 from voicehost.hearing.engines import load_engine
 from voicehost.hearing.judge import Judge
-from voicehost.host.conversation import Conversation
-from voicehost.host.messages import Output
-from voicehost.host.settings import Options
-from voicehost.host.wording import Wording
 from voicehost.rules.cards import Card
+from voicehost.runtime.ears import Ears
+from voicehost.runtime.effects import Effects
+from voicehost.runtime.live import Live
+from voicehost.runtime.recorder import Recorder
+from voicehost.runtime.room import Room
+from voicehost.runtime.typed import Inbox
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE
-from voicehost.stage.backstage import Backstage
-from voicehost.stage.ears import Ears
-from voicehost.stage.live import Live
-from voicehost.stage.recorder import Recorder
-from voicehost.stage.room import Room
-from voicehost.stage.typed import Inbox
 from voicehost.verdicts import Question
 from voicehost.voice import Voice
 from voicehost.voice.tones import tone
@@ -66,7 +66,7 @@ class Wanted:
 
 @dataclass(frozen=True)
 class Equipment:
-    card: SoundCard
+    card: AudioDevice
     voice: Voice
     ears: Ears
     # What the players should be told about it, by the keys of the lines.
@@ -76,14 +76,14 @@ class Equipment:
         self,
         conversation: Conversation,
         script: list[Output],
-        backstage: Backstage,
+        effects: Effects,
         inbox: Inbox,
         record: Path | None,
     ) -> None:
-        room = Room(conversation, backstage, self.card, self.voice, self.ears, inbox)
+        room = Room(conversation, effects, self.card, self.voice, self.ears, inbox)
         room.on_tick.append(watchdog.notify_alive)
         if record:
-            backstage.listeners.append(Recorder(record, room.answers.get))
+            effects.listeners.append(Recorder(record, room.answers.get))
         watchdog.notify_ready()
         Live(room).play(script)
 
@@ -110,7 +110,7 @@ def set_up(stack: contextlib.ExitStack, wanted: Wanted, options: Options) -> Equ
     """None if this machine has no sound device, and none was asked for by name."""
     lang = options.lang
     try:
-        card = open_card(wanted.microphones, wanted.speaker, options.microphone_each, options.box)
+        card = open_device(wanted.microphones, wanted.speaker, options.microphone_each, options.box)
     except NoSoundDevice:
         if wanted.microphones or wanted.speaker:
             raise
@@ -159,7 +159,7 @@ def _first_judge(
 
 
 def _spoken_progress(
-    stack: contextlib.ExitStack, card: SoundCard, lang: str, opening: Future[None]
+    stack: contextlib.ExitStack, card: AudioDevice, lang: str, opening: Future[None]
 ) -> downloads.OnProgress:
     """Prints a download's progress, and speaks it with the voice that needs no download."""
     show, wording, voice = show_progress(), Wording(lang), Voice("system")
@@ -197,7 +197,7 @@ def say_once(key: str, lang: str, detail: str = "") -> None:
     """Speaks a start-up fault through whatever still works, if anything does."""
     line = f"{Wording(lang).line(key)} {detail.partition(chr(10))[0][:LONGEST_SPOKEN_ERROR]}"
     with contextlib.suppress(Failure), contextlib.ExitStack() as stack:
-        card = stack.enter_context(contextlib.closing(open_card(wait=True)))
+        card = stack.enter_context(contextlib.closing(open_device(wait=True)))
         if card.fault() != "no_speaker":
             voice = stack.enter_context(
                 contextlib.closing(Voice("auto", downloads.installed_voice))

@@ -10,10 +10,10 @@ import numpy as np
 from voicehost import downloads
 from voicehost import lang as language
 from voicehost.audio import checkup
-from voicehost.audio.card import Span
 from voicehost.audio.checkup import Finding
+from voicehost.audio.device import Span
 from voicehost.audio.devices import NoSoundDevice
-from voicehost.audio.live import LiveCard, open_card
+from voicehost.audio.live import LiveDevice, open_device
 from voicehost.downloads.catalogue import find
 from voicehost.errors import BadInput, Failure
 from voicehost.hearing.engines import load_engine, pace
@@ -37,10 +37,10 @@ def examine(
 ) -> bool:
     """Whether a game would work."""
     try:
-        card = open_card(microphones, speaker)
+        card = open_device(microphones, speaker)
     except NoSoundDevice as failure:
         print(f"voicehost: {failure}")
-        card = open_card(microphones, speaker, wait=True)  # with whichever half is there
+        card = open_device(microphones, speaker, wait=True)  # with whichever half is there
     with closing(card), closing(Voice(voice_choice, downloads.installed_voice)) as voice:
         visit = _Visit(card, voice, lang)
         recogniser = _check_recogniser(engine, model, lang)
@@ -49,7 +49,7 @@ def examine(
 
 
 class _Visit:
-    def __init__(self, card: LiveCard, voice: Voice, lang: str) -> None:
+    def __init__(self, card: LiveDevice, voice: Voice, lang: str) -> None:
         self._card, self._voice, self._lang = card, voice, lang
         self._lines = language.read(lang, "doctor")
 

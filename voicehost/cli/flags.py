@@ -9,12 +9,12 @@ from pathlib import Path
 
 from voicehost import decks
 from voicehost import lang as language
+from voicehost.dialogue.lineups import LONGEST_NAME, tidy_name
 from voicehost.errors import BadInput
-from voicehost.host.lineups import LONGEST_NAME, tidy_name
 from voicehost.rules import teams
 from voicehost.rules.actions import Illegal, Lineup
 from voicehost.rules.cards import Card
-from voicehost.stage.backstage import printable
+from voicehost.runtime.effects import printable
 
 _EXAMPLE = '"Ana,Ben/Cleo,Dan"'
 _REFUSALS = {

@@ -16,17 +16,17 @@ import typer
 from typer import Option
 
 from voicehost.cli import flags
+from voicehost.dialogue.conversation import Conversation
+from voicehost.dialogue.desk import Desk
+from voicehost.dialogue.messages import typed
+from voicehost.dialogue.settings import Options
 from voicehost.errors import BadInput, Failure
-from voicehost.hearing.matching import same_answer
-from voicehost.host.conversation import Conversation
-from voicehost.host.desk import Desk
-from voicehost.host.messages import typed
-from voicehost.host.settings import Options
-from voicehost.stage.backstage import Backstage
-from voicehost.stage.events import log_to
-from voicehost.stage.keyboard import keyboard
-from voicehost.stage.typed import Inbox, play_typed
+from voicehost.runtime.effects import Effects
+from voicehost.runtime.events import log_to
+from voicehost.runtime.keyboard import keyboard
+from voicehost.runtime.typed import Inbox, play_typed
 from voicehost.store.memory import Memory
+from voicehost.text.matching import same_answer
 
 KIDS_STRETCH = 2.0
 
@@ -148,9 +148,9 @@ def play(
             stretch=_stretch(lightning_time, memory.settings.stretch, kids),
         )
         cards_for = flags.card_source(own, kids)
-        backstage = Backstage(lambda: time.monotonic() - started, memory)
+        effects = Effects(lambda: time.monotonic() - started, memory)
         if events:
-            backstage.listeners.append(log_to(events))
+            effects.listeners.append(log_to(events))
         inbox: Inbox = SimpleQueue()
         notices = memory.take_notices()
         equipment = None
@@ -170,13 +170,13 @@ def play(
         desk = Desk(options, settings, cards_for, same_answer, memory.themes, Random(seed))
         conversation = Conversation(desk)
         if page:
-            _serve_page(stack, page == "lan", backstage, inbox)
+            _serve_page(stack, page == "lan", effects, inbox)
         stack.enter_context(keyboard(inbox.put, conversation.hides_typing, options.spoken))
         script = conversation.start(None if new else memory.saved, notices)
         if equipment:
-            equipment.host(conversation, script, backstage, inbox, record)
+            equipment.host(conversation, script, effects, inbox, record)
         else:
-            play_typed(conversation, script, backstage, inbox)
+            play_typed(conversation, script, effects, inbox)
 
 
 def _stretch(flag: str | None, remembered: float | None, kids: bool) -> float | None:
@@ -190,7 +190,7 @@ def _stretch(flag: str | None, remembered: float | None, kids: bool) -> float | 
     raise BadInput(f"--lightning-time {flag} is not possible: give a number from 1 to 10, or off")
 
 
-def _serve_page(stack: contextlib.ExitStack, lan: bool, backstage: Backstage, inbox: Inbox) -> None:
+def _serve_page(stack: contextlib.ExitStack, lan: bool, effects: Effects, inbox: Inbox) -> None:
     from voicehost.page import TablePage
 
     page = TablePage(lan, lambda words: inbox.put(typed(words)))
@@ -199,8 +199,8 @@ def _serve_page(stack: contextlib.ExitStack, lan: bool, backstage: Backstage, in
     print(f"The table page: {link}", flush=True)
     if lan:
         print(page.qr_text(), flush=True)
-    backstage.screens.append(page.show)
-    backstage.event("page", url=link)
+    effects.screens.append(page.show)
+    effects.event("page", url=link)
 
 
 @contextlib.contextmanager

@@ -9,10 +9,10 @@ import numpy as np
 
 from voicehost.hearing.calibration import Calibration
 from voicehost.hearing.likeness import likeness
-from voicehost.hearing.matching import answer_key
 from voicehost.hearing.resemblance import mutual_resemblance
 from voicehost.hearing.turn import NOISE, Turn, Vector
 from voicehost.samples import Samples
+from voicehost.text.matching import answer_key
 from voicehost.verdicts import Verdict
 
 # A verdict is given outside these probabilities. An expected answer is the least forgivable to

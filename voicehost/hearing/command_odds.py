@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from voicehost.hearing.command_sounds import spelling
-from voicehost.hearing.matching import is_noise, same_answer
+from voicehost.text.matching import is_noise, same_answer
 from voicehost.verdicts import Relevance, Transcript
 
 # Phrases count for their sound alone if they are among this many, at this far below the best text.

@@ -12,11 +12,11 @@ from voicehost.hearing.calibration import calibration_of
 from voicehost.hearing.chorus import judge_chorus
 from voicehost.hearing.engines import Engine, Utterance
 from voicehost.hearing.engines.pace import cores
-from voicehost.hearing.matching import is_echo, same_answer
 from voicehost.hearing.speech import Speech, cut_out_speech
 from voicehost.hearing.turn import Turn
 from voicehost.hearing.word import Word
 from voicehost.samples import Samples
+from voicehost.text.matching import is_echo, same_answer
 from voicehost.verdicts import Judgement, Question
 
 _REMEMBERED = 10

@@ -9,7 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from voicehost import lang as language
-from voicehost.hearing.matching import answer_key, bare
+from voicehost.text.matching import answer_key, bare
 
 Sounds = tuple[str, ...]
 # Readings count more evenly than their probabilities: the runners-up say what was blurred.

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from voicehost import lang as language
 from voicehost.hearing.engines import Utterance
-from voicehost.hearing.matching import answer_key, bare, is_noise
 from voicehost.hearing.resemblance import resemblances
 from voicehost.hearing.speech import Speech
 from voicehost.hearing.word import Word
+from voicehost.text.matching import answer_key, bare, is_noise
 from voicehost.verdicts import Question
 
 Vector = NDArray[np.float64]

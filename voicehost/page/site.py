@@ -16,7 +16,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from voicehost import lang
-from voicehost.host.view import View
+from voicehost.dialogue.view import View
 from voicehost.page.guard import HEADERS, Guard
 
 MAX_TEXT_CHARS = 300

@@ -14,7 +14,7 @@ from dataclasses import replace
 import segno
 from aiohttp import web
 
-from voicehost.host.view import View
+from voicehost.dialogue.view import View
 from voicehost.page.caption import Caption
 from voicehost.page.guard import Guard
 from voicehost.page.network import LOOPBACK, lan_addresses, listen

@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import model_validator
 
 from voicehost import lang as language
-from voicehost.host.settings import SPEEDS, STRETCHES, VOLUMES_DB, Settings
+from voicehost.dialogue.settings import SPEEDS, STRETCHES, VOLUMES_DB, Settings
 from voicehost.rules import teams
 from voicehost.rules.actions import Illegal, Lineup
 from voicehost.rules.cards import LIGHTNING_THEMES, Card

@@ -7,8 +7,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from voicehost import folders
-from voicehost.host.messages import SaveGame
-from voicehost.host.settings import Settings
+from voicehost.dialogue.messages import SaveGame
+from voicehost.dialogue.settings import Settings
 from voicehost.store.files import Contents, VersionedFile
 from voicehost.store.formats import GameFile, HistoryFile, SettingsFile
 

@@ -15,9 +15,9 @@ import vosk
 from rapidfuzz import fuzz
 
 from voicehost.errors import BadInput
-from voicehost.hearing.matching import is_noise, words
 from voicehost.hearing.speech import Speech, cut_out_speech
 from voicehost.samples import HEARING_RATE, Samples
+from voicehost.text.matching import is_noise, words
 from voicehost.verdicts import Transcript
 
 _ALTERNATIVES = 8

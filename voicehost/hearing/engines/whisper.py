@@ -6,9 +6,9 @@ from pathlib import Path
 
 from voicehost.hearing.engines.whisper_model import WhisperModel
 from voicehost.hearing.engines.whisper_utterance import WhisperUtterance, said_once
-from voicehost.hearing.matching import is_noise, words
 from voicehost.hearing.speech import Speech, cut_out_speech
 from voicehost.samples import Samples
+from voicehost.text.matching import is_noise, words
 from voicehost.verdicts import Transcript
 
 

@@ -12,10 +12,10 @@ import numpy as np
 
 from voicehost import lang as language
 from voicehost.hearing.engines.whisper_model import FRAMES_PER_S, Tokens, WhisperModel
-from voicehost.hearing.matching import bare, bare_words
 from voicehost.hearing.resemblance import resemblances
 from voicehost.hearing.speech import Speech
 from voicehost.samples import Samples
+from voicehost.text.matching import bare, bare_words
 
 _STEPS, _STEPS_PER_S = 2.0, 4.0
 _READINGS, _FIRST_TOKENS_TRIED = 10, 50

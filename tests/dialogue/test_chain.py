@@ -1,0 +1,98 @@
+"""The lightning chain, and VAR."""
+
+import math
+
+import pytest
+
+from tests.cards import flock, lightning
+from tests.table import Table
+from voicehost.dialogue.messages import Replay, StillJudging, Trouble
+
+
+@pytest.fixture
+def table():
+    table = Table.started(lightning(), *flock())
+    assert "bolt" not in table.opening
+    assert table.say("ready") == "bolt 1"
+    return table
+
+
+def replays(table):
+    return [(o.theme_id, o.slow) for o in table.outputs if isinstance(o, Replay)]
+
+
+def test_four_matches_win_the_card_with_nothing_said_between(table):
+    assert [table.judge("same", "red") for _ in range(3)] == ["bolt 2", "bolt 3", "bolt 4"]
+    assert "Four out of four" in table.judge("same", "red")
+    assert [theme["step"] for theme in table.events("theme")] == [1, 2, 3, 4]
+    assert (table.verdicts, table.game.at_stake) == ([("same", "chorus")] * 4, (1,))
+
+
+@pytest.mark.parametrize(
+    ("verdict", "why"),
+    [
+        ("different", "red and blue"),
+        ("silent", "no answer"),
+        ("unclear", "mumble"),
+        ("late", "late"),
+    ],
+)
+def test_a_sure_failure_stops_the_chain_with_its_theme_and_reason(table, verdict, why):
+    table.judge("same", "red")
+    said = table.judge(verdict, "red", "blue")
+    assert "bolt 2" in said and why in said
+    assert (table.verdicts[-1], table.game.turn) == ((verdict, "chorus"), 1)
+
+
+def test_a_slow_verdict_does_not_hold_up_the_next_theme(table):
+    assert table.send(StillJudging()) == "bolt 2"
+    assert table.judge("same", "red") == ""
+    assert table.send(StillJudging()) == "bolt 3"
+    assert "It was on: bolt 2" in table.judge("late")
+
+
+def test_doubts_are_put_to_the_opponents_once_after_the_fourth(table):
+    table.judge("same", "red")
+    table.judge("unsure")
+    table.judge("unsure", "dog")
+    said = table.judge("same", "summer")
+    assert said == "I heard red, dog and summer. I missed: bolt 2. All four the same?"
+    table.say("not sure")
+    assert replays(table) == [(slot, False) for slot in range(4)]
+    table.say("that counts")
+    assert sorted(table.verdicts) == [("same", "chorus")] * 2 + [("same", "table")] * 2
+
+
+def test_we_missed_breaks_the_chain(table):
+    table.judge("unsure", "we missed")
+    assert (table.verdicts, table.game.turn) == ([("different", "table")], 1)
+
+
+def test_var_replays_one_theme_or_slowly(table):
+    for _ in range(4):
+        table.judge("same", "red")
+    assert "bolt 3" in table.say("replay number three slowly")
+    assert replays(table) == [(2, True)]
+    table.say("that doesn't count")
+    assert (table.events("overturned"), table.game.turn) == ([{"verdict": "different"}], 1)
+
+
+def test_an_overturned_chain_goes_on_from_its_next_theme(table):
+    table.judge("unclear")
+    assert "goes on from theme 2" in table.say("that counts", "that counts")
+    assert table.say("ready") == "bolt 2"
+
+
+def test_a_fault_resumes_at_the_same_theme(table):
+    table.judge("same", "red")
+    table.send(Trouble("overflow"))
+    assert table.say("ready") == "bolt 2"
+
+
+def test_time_and_articulation_are_set_by_voice():
+    table = Table.started(lightning(), *flock())
+    table.say(*["more time"] * 6, "strict articulation", "ready")
+    assert (table.awaited.question.stretch, table.awaited.question.articulation) == (10, "strict")
+    table = Table.started(lightning(), *flock())
+    table.say("no time limit", "articulation off", "ready")
+    assert math.isinf(table.awaited.question.stretch)

@@ -1,0 +1,196 @@
+"""When the host listens, to the hundredth of a second, in a simulated room with no clock."""
+
+import contextlib
+from queue import SimpleQueue
+
+import numpy as np
+import pytest
+from scipy.signal import correlate
+
+from tests.cards import flock, lightning
+from tests.table import Table
+from voicehost import downloads
+from voicehost.dialogue.messages import UsualKey, typed
+from voicehost.dialogue.settings import Settings
+from voicehost.hearing.engines import load_engine
+from voicehost.hearing.judge import Judge
+from voicehost.runtime.ears import Ears
+from voicehost.runtime.effects import Effects
+from voicehost.runtime.live import Live
+from voicehost.runtime.room import Room
+from voicehost.samples import HEARING_RATE
+from voicehost.simulation.device import SimulatedDevice
+from voicehost.voice import Voice
+from voicehost.voice.tones import tone
+
+
+class Enough(Exception):
+    pass
+
+
+@pytest.fixture(scope="module")
+def equipment():
+    with contextlib.closing(Voice("piper", downloads.voice_path)) as voice:
+        yield Judge(load_engine("whisper")), voice
+
+
+class Scene:
+    """Runs a script: a generator that yields what it waits for, and is given the event."""
+
+    def __init__(self, equipment, *cards, delay_s=0.06, cancel_echo=False, hiss=None, **settings):
+        judge, voice = equipment
+        self.table = Table(*cards, settings=Settings(brief=True, **settings))
+        self.card = SimulatedDevice(delay_s, background=hiss, keep=True, cancel_echo=cancel_echo)
+        self.card.calibrate(tone("opening"))
+        self.inbox = SimpleQueue()
+        self.events, self.printed = [], []
+        effects = Effects(self.card.now_s, None, [self._follow], [], self.printed.append)
+        ears = Ears(lambda _: judge, voice.hold, inline=True)
+        self.room = Room(self.table.conversation, effects, self.card, voice, ears, self.inbox)
+        self.room.on_tick.append(self._give_up_in_time)
+
+    def run(self, script):
+        self._script, self._awaited = script, next(script)
+        with pytest.raises(Enough):
+            Live(self.room).play(self.table.conversation.hear(typed("Ana")))
+
+    def _give_up_in_time(self):
+        assert self.card.now_s() < 120, (self._awaited, self.printed)
+
+    def _follow(self, event):
+        self.events.append(event)
+        if self._awaited in (event["event"], event.get("for"), event.get("text")):
+            try:
+                self._awaited = self._script.send(event)
+            except StopIteration:
+                raise Enough from None
+
+    def to_the_shout(self):
+        yield "ready"
+        self.inbox.put(UsualKey())
+        return (yield "chorus")["t"]
+
+    def holds(self, slot, sound):
+        """How much of this sound's energy is in a recorded shout."""
+        return float(np.sum(self.room.answers[slot].chorus ** 2) / np.sum(sound**2))
+
+
+@pytest.fixture
+def apple(mouths):
+    sound = mouths([("Ana", "apple"), ("Ben", "apple")])
+    return sound[np.flatnonzero(np.abs(sound) > 0.01)[0] :]
+
+
+@pytest.mark.parametrize("delay_s", [0.02, 0.3])
+@pytest.mark.parametrize("after_s", [0, 2.0])
+def test_a_shout_is_caught_whole_and_without_the_hosts_voice(equipment, apple, delay_s, after_s):
+    scene = Scene(equipment, delay_s=delay_s)
+
+    def script():
+        opens_s = yield from scene.to_the_shout()
+        start_s = scene.card.speak(apple, opens_s + after_s).start_s
+        reply = yield "say"
+        assert reply["t"] >= start_s + 1
+        assert scene.holds(0, apple) == pytest.approx(1, abs=0.03)
+
+    scene.run(script())
+
+
+def test_the_host_never_takes_its_own_count_for_a_shout(equipment):
+    scene = Scene(equipment, delay_s=0.3)
+
+    def script():
+        opens_s = yield from scene.to_the_shout()
+        assert (yield "I heard nothing. Once more!")["t"] >= opens_s + 2
+        yield "ruling"
+
+    scene.run(script())
+
+
+@pytest.mark.parametrize("speed", [0.7, 2.5])
+def test_the_count_keeps_its_beat_at_any_speed(equipment, speed):
+    scene, numbers = Scene(equipment, speed=speed), {}
+    scene.room.effects.screens.append(lambda v: numbers.setdefault(v.count, scene.card.now_s()))
+    scene.run(scene.to_the_shout())
+    assert np.diff([numbers[number] for number in "123"]) == pytest.approx(0.7, abs=0.05)
+
+
+def test_wait_said_during_the_count_cancels_it(equipment, mouths):
+    scene = Scene(equipment, cancel_echo=True)
+
+    def script():
+        yield "ready"
+        scene.inbox.put(UsualKey())
+        count = yield "1, 2, 3"
+        scene.card.speak(mouths([("Ben", "Wait, wait")]), count["t"] + 0.2)
+        assert (yield "listen")["for"] == "ready"
+
+    scene.run(script())
+
+
+def test_a_lightning_answer_over_the_tail_of_its_theme_is_caught_whole(equipment, apple):
+    rehearsal, scene = (Scene(equipment, lightning(), *flock()) for _ in range(2))
+    rehearsal.run(rehearsal.to_the_shout())
+    opens_s = rehearsal.events[-1]["t"]
+
+    def script():
+        scene.card.speak(apple, opens_s - 0.3)
+        yield from scene.to_the_shout()
+        assert (yield "say")["text"] == "bolt 2"
+        assert scene.holds(0, apple) > 0.97
+
+    scene.run(script())
+
+
+@pytest.mark.parametrize(("muted", "reply"), [(False, "The chain breaks!"), (True, "bolt 2")])
+def test_silence_breaks_a_chain_unless_the_microphone_went_dead(equipment, muted, reply):
+    hiss = np.random.default_rng(0).normal(0, 1e-4, HEARING_RATE).astype(np.float32)
+    scene = Scene(equipment, lightning(), *flock(), hiss=hiss)
+
+    def script():
+        yield from scene.to_the_shout()
+        hiss[:] *= not muted
+        assert (yield "say")["text"] == reply
+
+    scene.run(script())
+
+
+def test_a_stretched_lightning_window_waits(equipment, apple):
+    scene = Scene(equipment, lightning(), *flock(), stretch=5)
+
+    def script():
+        opens_s = yield from scene.to_the_shout()
+        scene.card.speak(apple, opens_s + 8)
+        assert (yield "say")["text"] == "bolt 2"
+
+    scene.run(script())
+
+
+def test_var_plays_the_shout_back_and_it_is_dropped_at_the_next(equipment, apple):
+    scene = Scene(equipment, judge="table")
+
+    def script():
+        scene.card.speak(apple, (yield from scene.to_the_shout()) + 0.2)
+        if (yield "listen")["for"] == "ruling":
+            scene.inbox.put(typed("that counts"))
+            yield "listen"
+        first = scene.room.answers[0]
+        scene.inbox.put(typed("replay"))
+        begins = round((yield "Here's the replay.")["t"] * HEARING_RATE)
+        yield "ruling"
+        heard = scene.card.recording()[begins:]
+        likeness = correlate(heard, apple).max() / np.sum(apple**2)
+        assert likeness > 0.3
+        scene.inbox.put(typed("that doesn't count"))
+        scene.card.speak(apple, (yield from scene.to_the_shout()) + 0.2)
+        yield "say"
+        assert list(scene.room.answers) == [0] and scene.room.answers[0] is not first
+
+    scene.run(script())
+
+
+def test_a_screen_reader_gets_no_spoken_line_in_print(equipment):
+    scene = Scene(equipment, screen_reader=True)
+    scene.run(scene.to_the_shout())
+    assert scene.printed == []
+    assert "1, 2, 3" in [event.get("text") for event in scene.events]

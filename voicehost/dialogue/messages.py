@@ -1,0 +1,181 @@
+"""The few things that go into the conversation, and the few that come out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from voicehost.dialogue.view import View
+from voicehost.rules.actions import Lineup
+from voicehost.rules.record import Record
+from voicehost.verdicts import Judgement, Question, Transcript, Verdict
+
+Purpose = Literal[
+    "resume", "starter", "theme", "ready", "chorus", "turn", "ruling", "bank_or_risk", "other"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """Something said, typed or pressed: its readings, best first."""
+
+    readings: tuple[Transcript, ...]
+    typed: bool = False
+    seconds: float = 0.0
+    microphone: int | None = None
+    # Whether it came on the heel of the host's question.
+    prompt_reply: bool = False
+    # Whether the table has been chatting since that question.
+    amid_talk: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.readings[0].text if self.readings else ""
+
+
+def typed(text: str) -> Heard:
+    return Heard((Transcript(text),), typed=True)
+
+
+@dataclass(frozen=True, slots=True)
+class UsualKey:
+    """The one key that does the usual thing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    judgement: Judgement
+
+
+@dataclass(frozen=True, slots=True)
+class StillJudging:
+    """A lightning answer is in, but its verdict is not: the chain need not wait for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Quiet:
+    """A beat, or a listen's patience, ran out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Trouble:
+    """A fault by name, or None once it is mended."""
+
+    fault: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something that the players must be told, by the keys of its lines."""
+
+    keys: tuple[str, ...]
+
+
+Input = Heard | UsualKey | Judged | StillJudging | Quiet | Trouble | Notice
+
+
+@dataclass(frozen=True, slots=True)
+class Say:
+    text: str
+    view: View
+    # A tone that opens the line.
+    cue: str | None = None
+    # No interruption may skip a theme.
+    vital: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Tone:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    text: str
+    words: tuple[str, ...]
+    view: View
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    theme_id: int
+    slow: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    name: str
+    fields: Mapping[str, object]
+
+
+@dataclass(frozen=True, slots=True)
+class SaveGame:
+    record: Record
+    lang: str
+    # Teams that were asked for, and wait for the turn to end.
+    next_lineup: Lineup | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SaveSettings:
+    changes: Mapping[str, object]
+
+
+@dataclass(frozen=True, slots=True)
+class ThemeRead:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class KeepRecordings:
+    """The recordings of every other theme are dropped."""
+
+    theme_ids: frozenset[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Ruled:
+    """A theme's verdict, for whatever was recorded of it: `--record`, and the judge's cut-offs."""
+
+    theme_id: int
+    verdict: Verdict
+    by: Literal["chorus", "turns", "table"]
+    overturned: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Listen:
+    purpose: Purpose
+    options: tuple[str, ...]
+    players: tuple[str, ...]
+    view: View
+    # For a shout or a speaker turn: what the judge must know, and which turn this is.
+    question: Question | None = None
+    slot: int = 0
+    microphones: tuple[int, ...] = ()
+    # Seconds without a voice after which `Quiet` is due.
+    patience_s: float | None = None
+    # A beat awaits no reply: it only leaves room for one.
+    beat: bool = False
+    resting: bool = False
+    # The theme that a shout or a speaker turn answers: its recording is kept under this id.
+    theme_id: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class JudgeTurns:
+    """Asks for a `Judged` on the speaker turns just recorded."""
+
+    question: Question
+    theme_id: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class End:
+    pass
+
+
+Effect = Event | SaveGame | SaveSettings | ThemeRead | KeepRecordings | Ruled
+Sound = Say | Tone | Count | Replay
+# A script ends with one of these, unless what was awaited before still is.
+Await = Listen | JudgeTurns | End
+Output = Effect | Sound | Await

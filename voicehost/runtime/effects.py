@@ -1,0 +1,68 @@
+"""All that a script does without a sound: events, saves, the transcript and the table page."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from voicehost.dialogue.messages import (
+    Effect,
+    Event,
+    Listen,
+    SaveGame,
+    SaveSettings,
+    ThemeRead,
+)
+from voicehost.dialogue.view import View
+from voicehost.runtime.events import Listener
+from voicehost.store.memory import Memory
+
+
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in text)
+
+
+def print_line(text: str) -> None:
+    print(printable(text), flush=True)
+
+
+@dataclass
+class Effects:
+    clock: Callable[[], float]
+    memory: Memory | None = None
+    listeners: list[Listener] = field(default_factory=list)
+    screens: list[Callable[[View], None]] = field(default_factory=list)
+    write: Callable[[str], None] = print_line
+
+    def do(self, effect: Effect) -> None:
+        match effect:
+            case Event(name, fields):
+                self.event(name, **fields)
+            case SaveGame() if self.memory:
+                self.memory.save_game(effect)
+            case SaveSettings(changes) if self.memory:
+                self.memory.save_settings(changes)
+            case ThemeRead(text) if self.memory:
+                self.memory.note_theme(text)
+
+    def event(self, name: str, /, **fields: object) -> None:
+        event = {"event": name, "t": round(self.clock(), 3), **fields}
+        for listener in self.listeners:
+            listener(event)
+
+    def show(self, view: View) -> None:
+        for screen in self.screens:
+            screen(view)
+
+    def say(self, text: str, view: View, printed: bool = True) -> None:
+        self.event("say", text=text)
+        self.show(view)
+        if printed:
+            self.write(text)
+
+    def listen(self, listen: Listen) -> None:
+        self.show(listen.view)
+        if not listen.beat:
+            reply = {"for": listen.purpose, "options": list(listen.options)}
+            self.event("listen", **reply, players=list(listen.players))
+
+    def notices(self) -> tuple[str, ...]:
+        return self.memory.take_notices() if self.memory else ()

@@ -1,0 +1,61 @@
+"""The host's sound on its way out: rendered, set to the players' volume, and noted on the tape."""
+
+import numpy as np
+
+from voicehost.audio.device import AudioDevice, Span
+from voicehost.dialogue.settings import Settings
+from voicehost.errors import Failure
+from voicehost.runtime.tape import Tape
+from voicehost.samples import SPEAKING_RATE, Samples
+from voicehost.voice import Voice
+from voicehost.voice.shaping import faded, silence
+
+# The line starts this far into its cue, which rings on underneath.
+CUE_LEAD_S = 0.3
+_CEILING = 0.98
+
+
+class Mouth:
+    def __init__(self, device: AudioDevice, voice: Voice, tape: Tape) -> None:
+        self._device, self._voice, self._tape = device, voice, tape
+        self.quiet_at_s = 0.0
+        self.voiceless = False
+
+    def render(self, text: str, lang: str, speed: float) -> Samples:
+        """Nothing at all while no voice works: the game goes on in print."""
+        try:
+            samples = self._voice.render(text, lang, speed)
+        except Failure:
+            self.voiceless = True
+            return silence(0)
+        self.voiceless = False
+        return samples
+
+    def play(self, samples: Samples, settings: Settings, speech: bool = True) -> Span:
+        louder = samples * np.float32(10 ** (settings.volume_db / 20))
+        if settings.volume_db > 0:
+            louder = np.tanh(louder / _CEILING) * np.float32(_CEILING)
+        span = self._device.play(louder)
+        if samples.any():
+            self._tape.host_sounds(span, speech)
+        self.quiet_at_s = span.end_s
+        return span
+
+    def hush(self) -> None:
+        if self.quiet_at_s > self._device.now_s():
+            self.quiet_at_s = self._device.hush()
+            self._tape.host_stops(self.quiet_at_s)
+
+
+def over_cue(cue: Samples, speech: Samples) -> Samples:
+    """A short cue overlaps the first word; a fanfare has the room to itself."""
+    lead = max(round(CUE_LEAD_S * SPEAKING_RATE), len(cue) - SPEAKING_RATE // 4)
+    lead = min(lead, len(cue))
+    mix = np.zeros(max(len(cue), lead + len(speech)), np.float32)
+    mix[: len(cue)] += cue
+    mix[lead : lead + len(speech)] += speech
+    return np.clip(mix, -_CEILING, _CEILING)
+
+
+def within(samples: Samples, seconds: float) -> Samples:
+    return faded(samples[: round(seconds * SPEAKING_RATE)])

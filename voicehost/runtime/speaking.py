@@ -1,0 +1,215 @@
+"""Performs a script's sounds, and lets the players cut in."""
+
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from voicehost.dialogue.messages import Count, Heard, Input, Output, Replay, Say, Sound, Tone, typed
+from voicehost.hearing.judge import Judge
+from voicehost.runtime.barge_in import BargeIn
+from voicehost.runtime.mouth import over_cue, within
+from voicehost.runtime.room import Room
+from voicehost.runtime.utterances import HEAD_START_S, Readings
+from voicehost.samples import SPEAKING_RATE, Samples
+from voicehost.voice.replay import levelled
+from voicehost.voice.shaping import silence
+from voicehost.voice.text import sentences
+from voicehost.voice.tones import tone
+
+COUNT_BEAT_S, LONGEST_NUMBER_S = 0.7, 0.62
+LIKELY_WAIT = 0.25
+PAUSE_S = 0.2
+BEFORE_TONE_S = 0.1
+# The next sound is queued this long before the last one ends, so that no gap opens.
+QUEUE_AHEAD_S = 0.25
+LONGEST_INTERRUPTION_S = 1.6
+# A lone word over the host is likelier than usual to be "stop" or "wait", which cost nothing.
+WAIT_ODDS = 4
+
+
+def _read_openly(samples: Samples, lang: str, judge: Judge) -> Readings:
+    return tuple(judge.engine.transcribe(samples, lang))
+
+
+class Speaking:
+    """`deliver` hands an input to the conversation, and raises if that ends this script.
+
+    With `keeps_time`, the host never pauses for a word that it has not yet recognised.
+    """
+
+    def __init__(
+        self,
+        room: Room,
+        rest: deque[Output],
+        deliver: Callable[[Input], None],
+        meanwhile: Callable[[], None],
+        keeps_time: bool,
+    ) -> None:
+        self._room, self._rest, self._deliver, self._meanwhile = room, rest, deliver, meanwhile
+        self._voices = room.commands(room.now_s, LONGEST_INTERRUPTION_S)
+        self._keeps_time = keeps_time
+        self._barge_in = BargeIn(room)
+        self._play = self._barge_in.play
+        self._vital_until_s = 0.0
+        self._counting = False
+        self._count_checks: deque[Future[Readings]] = deque()
+        self.spoke = False
+
+    def perform(self, sound: Sound) -> None:
+        room = self._room
+        match sound:
+            case Say():
+                self._say(sound)
+            case Count():
+                self._count(sound)
+            case Tone(name):
+                self._play(silence(BEFORE_TONE_S))
+                self._play(tone(name), speech=False)
+            case Replay(theme_id, slow):
+                answer = room.answers.get(theme_id)
+                if answer and answer.chorus is not None:
+                    self._play(silence(PAUSE_S))
+                    # A player's own "ready" or "stop" may be in it.
+                    self._play(levelled(answer.chorus, slow), text=None)
+        self.spoke = True
+
+    def finish(self) -> None:
+        """Returns once the microphone has heard the host's last sound."""
+        self._until(lambda: self._room.mouth.quiet_at_s)
+        self._voices.drop()
+
+    def _make_way(self, ahead_s: float) -> None:
+        room = self._room
+        self._until(lambda: room.mouth.quiet_at_s - room.device.delay_s - ahead_s)
+
+    def _say(self, line: Say) -> None:
+        room = self._room
+        lang, settings = room.conversation.lang, room.conversation.settings
+        self._vital_until_s = np.inf if line.vital else self._vital_until_s
+        announced = False
+        for sentence in sentences(line.text) or [""]:
+            speech = room.mouth.render(sentence, lang, settings.speed)
+            if self.spoke or announced:
+                self._make_way(QUEUE_AHEAD_S)
+                self._play(silence(PAUSE_S / settings.speed))
+            if not announced:
+                speech = over_cue(tone(line.cue), speech) if line.cue else speech
+                self._make_way(0.06)
+            self._play(speech, text=sentence)
+            if not announced:
+                printed = room.mouth.voiceless or not settings.screen_reader
+                room.effects.say(line.text, line.view, printed)
+                announced = True
+        if line.vital:
+            self._vital_until_s = room.mouth.quiet_at_s
+
+    def _count(self, count: Count) -> None:
+        """An even beat at any speaking speed. The gaps are searched for a "wait"."""
+        room = self._room
+        lang, settings = room.conversation.lang, room.conversation.settings
+        spoken = [room.mouth.render(f"{word}.", lang, 1.0) for word in count.words]
+        words = [within(word, LONGEST_NUMBER_S) if len(word) else tone("heard") for word in spoken]
+        self._counting = True
+        if self.spoke:
+            self._play(silence(2 * PAUSE_S))
+        self._make_way(0.06)
+        starts = []
+        for word in words:
+            starts.append(self._play(word).start_s)
+            if len(starts) < len(words):
+                self._play(silence(COUNT_BEAT_S - len(word) / SPEAKING_RATE))
+        room.effects.say(count.text, count.view, not settings.screen_reader)
+        for number, start_s in enumerate(starts, 1):
+            self._until(partial(float, start_s - room.device.delay_s))
+            room.effects.show(replace(count.view, count=str(number)))
+            if number > 1:
+                so_far = room.tape.between(starts[0] - 0.3, room.now_s)
+                self._count_checks.append(room.submit(partial(_read_openly, so_far, lang)))
+
+    def _until(self, moment_s: Callable[[], float]) -> None:
+        """The moment moves when the host pauses and says a sentence again."""
+        room = self._room
+        while self._barge_in.paused or room.now_s < moment_s():
+            room.tick()
+            self._meanwhile()
+            if not self._barge_in.paused:
+                self._take_typing()
+            if self._counting:
+                self.take_wait()
+            elif room.device.cancels_echo:
+                self._take_interruption()
+            else:
+                self._distrust()
+
+    def take_wait(self) -> None:
+        conversation = self._room.conversation
+        while self._count_checks and self._count_checks[0].done():
+            check = self._count_checks.popleft()
+            readings = () if check.exception() else check.result()
+            texts = [each.text for each in readings if each.confidence >= LIKELY_WAIT]
+            if any(map(conversation.cancels_count, texts)):
+                self._deliver(typed(conversation.phrase_for("wait")))
+
+    def _theme_to_come(self) -> bool:
+        return any(isinstance(output, Say) and output.vital for output in self._rest)
+
+    def _take_typing(self) -> None:
+        """Typing cuts the host short, but never before a theme is out or during the count."""
+        room = self._room
+        if not room.typed or self._theme_to_come() or room.now_s < self._vital_until_s:
+            return
+        first = room.typed[0]
+        if not self._counting or (isinstance(first, Heard) and room.conversation.is_command(first)):
+            self._deliver(room.typed.popleft())
+
+    def _take_interruption(self) -> None:
+        room, barge_in, voice = self._room, self._barge_in, self._voices.speaking
+        if voice and not self._keeps_time:
+            barge_in.pause_for(voice)
+        try:
+            utterance = self._voices.poll(echo_removed=True, pause_s=2 * HEAD_START_S)
+        except Exception:  # the next question will find out, and restart the recogniser
+            utterance = None
+        heard = self._over_the_host(utterance.heard) if utterance else Heard(())
+        if utterance and not barge_in.may_have_said(heard, utterance.voice):
+            theme_is_out = not self._theme_to_come() and room.now_s >= self._vital_until_s
+            # Having stopped to listen, the host takes whatever it would take from the keyboard.
+            if room.conversation.interrupts(heard, self._theme_to_come()) or (
+                barge_in.paused and theme_is_out and room.conversation.is_command(heard)
+            ):
+                room.effects.event("interrupted", heard=heard.text, obeyed=True)
+                self._deliver(heard if theme_is_out else room.conversation.before_the_theme(heard))
+        # A cough may come before the word.
+        all_heard = utterance is not None and self._voices.speaking is None
+        if barge_in.is_overdue(voice) or (barge_in.paused and all_heard):
+            self._resume(heard.text)
+
+    def _over_the_host(self, heard: Heard) -> Heard:
+        heard = replace(heard, prompt_reply=False)  # no question is out yet
+        if not self._barge_in.paused:
+            return heard
+        commands = [self._room.conversation.parse(each.text) for each in heard.readings]
+        odds = [WAIT_ODDS if command and command.intent == "wait" else 1 for command in commands]
+        pairs = list(zip(heard.readings, odds, strict=True))
+        total = 1 + sum(each.confidence * (odd - 1) for each, odd in pairs)
+        leaning = (replace(each, confidence=each.confidence * odd / total) for each, odd in pairs)
+        return replace(heard, readings=tuple(leaning))
+
+    def _distrust(self) -> None:
+        """The echo is not cancelled now, so a voice that has just begun may be the host's own."""
+        self._voices.drop()
+        self._voices.handled_s = self._room.now_s
+        if self._barge_in.paused:
+            self._resume("")
+
+    def _resume(self, heard: str) -> None:
+        room = self._room
+        room.effects.event("interrupted", heard=heard, obeyed=False)
+        cut_s = room.mouth.quiet_at_s
+        self._barge_in.resume()
+        if self._vital_until_s > cut_s:
+            self._vital_until_s = max(self._vital_until_s, room.mouth.quiet_at_s)

@@ -1,0 +1,102 @@
+"""Synthetic players, who follow the game by its events and answer out loud."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+import numpy as np
+import soxr
+
+from voicehost.dialogue.commands import phrasebook
+from voicehost.samples import HEARING_RATE, SPEAKING_RATE, Samples
+from voicehost.voice import Voice
+from voicehost.voice.shaping import paced
+
+PITCHES = (0.94, 1.08, 0.88, 1.14, 1.0, 0.91, 1.11, 0.97, 1.04)
+AGREE_ON_SHEEP, AGREE_ON_LIGHTNING = 0.7, 0.93
+
+# Who says what.
+Lines = list[tuple[str, str]]
+
+
+class Players:
+    """Decides what is said. `reply` gives the words for the latest `listen` event.
+
+    A subclass can replace `think` and `banks`.
+    """
+
+    def __init__(self, lang: str, rng: Random) -> None:
+        self._phrases, self._rng = phrasebook(lang), rng
+        self._theme: dict[str, Any] = {}
+        self._said: dict[str, str] = {}
+        self._matches_this_turn = 0
+        self._chain_agreed = True
+        self.listen: dict[str, Any] | None = None
+        self.winners: list[str] | None = None
+
+    def follow(self, event: dict[str, Any]) -> None:
+        match event["event"]:
+            case "theme":
+                self._theme, self._said = event, {}
+                self._chain_agreed = self._chain_agreed or event.get("step", 1) == 1
+            case "verdict" if event["verdict"] != "same":
+                self._matches_this_turn = 0
+            case "listen":
+                self.listen = event
+            case "game_over":
+                self.winners = event["winners"]
+
+    def reply(self, attempt: int = 0) -> Lines:
+        """Like people, they reword a command that the host did not catch."""
+        assert self.listen is not None
+        purpose, speakers = self.listen["for"], self.listen["players"] or [""]
+        if purpose == "chorus":
+            self._said = self._said or self.think(self._theme, speakers)
+            self._chain_agreed &= len(set(self._said.values())) == 1
+            return list(self._said.items())
+        if purpose == "turn":
+            return [(speakers[0], self._said[speakers[0]])]
+        intent: str | None
+        if purpose == "ruling":
+            intent = "counts" if self._chain_agreed else "doesnt_count"
+        elif purpose == "bank_or_risk":
+            self._matches_this_turn += attempt == 0
+            intent = "bank" if self.banks() else "risk"
+        elif list(map(self._phrases.intent_of, self.listen["options"])) == ["yes", "no"]:
+            intent = "no"  # they never ask to quit or to skip: the host has misheard
+        else:
+            intent = self._phrases.intent_of(self.listen["options"][0])
+        wordings = self._phrases.wordings(intent) if intent else self.listen["options"][:1]
+        return [(speakers[attempt % len(speakers)], wordings[attempt % len(wordings)])]
+
+    def banks(self) -> bool:
+        return self._matches_this_turn % 3 != 1
+
+    def think(self, theme: dict[str, Any], players: list[str]) -> dict[str, str]:
+        rng, likely = self._rng, theme["answers"][:4]
+        said = dict.fromkeys(players, rng.choice(likely[:2]))
+        odds = AGREE_ON_LIGHTNING if theme["kind"] == "lightning" else AGREE_ON_SHEEP
+        others = [answer for answer in likely if answer != said[players[0]]]
+        if others and rng.random() > odds:
+            said[rng.choice(players)] = rng.choice(others)
+        return said
+
+
+def throats(voice: Voice, lang: str, rng: Random) -> Callable[[Lines], Samples]:
+    """Gives each player a pitch of their own, and mixes those who speak at once."""
+    pitches: dict[str, float] = {}
+
+    def one(player: str, text: str) -> Samples:
+        pitch = pitches.setdefault(player, PITCHES[len(pitches) % len(PITCHES)])
+        slowed = paced(voice.render(f"{text}.", lang), 0.95 / pitch)
+        shifted: Samples = soxr.resample(slowed, SPEAKING_RATE * pitch, HEARING_RATE)
+        return np.pad(shifted, (round(rng.uniform(0, 0.06) * HEARING_RATE), 0))
+
+    def together(lines: Lines) -> Samples:
+        voices = [one(player, text) for player, text in lines]
+        mix = np.zeros(max(map(len, voices)), np.float32)
+        for each in voices:
+            mix[: len(each)] += each / np.float32(len(voices) ** 0.5)
+        return mix
+
+    return together

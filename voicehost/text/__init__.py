@@ -1,0 +1,1 @@
+"""Written text to spoken words to pronunciations; when two written answers are one."""
