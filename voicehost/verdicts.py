@@ -1,5 +1,7 @@
 """What the conversation asks of a judge, and what it gets back."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -20,6 +22,10 @@ class Question:
     articulation: Articulation = "normal"
     # How far the players have stretched lightning time: 1 to 10, or infinite.
     stretch: float = 1.0
+    # The theme's own words add nothing to an answer.
+    theme: str = ""
+    # How a team owns up, should it do so before the shout is over.
+    missed_phrases: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +40,13 @@ class Judgement:
     wordless: tuple[int, ...] = ()
     # The turns agree, but the shout says otherwise: the verdict is then "unsure".
     contradicted: bool = False
+    # The shout was followed by "we missed".
+    owned_up: bool = False
+
+
+def chain_verdict(doubts: Sequence[Judgement]) -> Verdict:
+    """Rules on the unsure themes of a lightning chain together, once all four are in."""
+    return "same" if math.prod(doubt.p_same for doubt in doubts) >= 0.8 else "unsure"
 
 
 @dataclass(frozen=True, slots=True)
