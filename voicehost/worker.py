@@ -1,9 +1,12 @@
 """A child process for code that can hang or crash: sound drivers and speech engines.
 
-Messages are pickled over the child's own pipes. The child ends when its parent does.
+Messages are pickled over the child's own pipes. The child ends when its parent does, and what
+killed it otherwise goes to the error log.
 """
 
 import contextlib
+import faulthandler
+import importlib
 import os
 import pickle
 import signal
@@ -13,12 +16,15 @@ import threading
 from pathlib import Path
 from typing import IO, Any
 
+from voicehost import log
+
 # No pool of numpy threads, and large buffers go straight back to the system (70 MB for Piper).
 _FRUGAL = {
     "OPENBLAS_NUM_THREADS": "1",
     "MALLOC_MMAP_THRESHOLD_": "1000000",
     "MALLOC_ARENA_MAX": "1",
 }
+_CHILD = "from voicehost.worker import run_child; run_child()"
 
 
 class Gone(Exception):
@@ -47,20 +53,23 @@ class Channel:
 
 
 class Worker(Channel):
-    """The parent's end. `module` is run as a program and calls `to_parent`."""
+    """The parent's end. `module` has a function `serve`, which takes the child's `Channel`."""
 
     def __init__(self, module: str) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-m", module],
+            [sys.executable, "-c", _CHILD, module],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             # Not the user's folder, whose files could shadow a module.
             cwd=Path(__file__).resolve().parent.parent,
             env={**os.environ, **_FRUGAL},
         )
         assert self._process.stdout and self._process.stdin
         super().__init__(self._process.stdout, self._process.stdin)
+        self._killed = False
+        self._mourner = threading.Thread(target=self._log_its_end, args=(module,), daemon=True)
+        self._mourner.start()
 
     def ask(self, message: object, timeout_s: float) -> Any:
         timer = threading.Timer(timeout_s, self._process.kill)
@@ -73,17 +82,39 @@ class Worker(Channel):
             timer.cancel()
 
     def kill(self) -> None:
+        self._killed = self._killed or self._process.poll() is None
         self._process.kill()
         # A process stuck in a driver can outlive the signal: do not get stuck with it.
         with contextlib.suppress(subprocess.TimeoutExpired, OSError):
             self._process.wait(2)
+            self._mourner.join(1)
             self._incoming.close()
             self._outgoing.close()
 
+    def _log_its_end(self, module: str) -> None:
+        assert self._process.stderr
+        with self._process.stderr as pipe:
+            last_words = pipe.read().decode(errors="replace")
+        unasked = not self._killed
+        status = self._process.wait()
+        if last_words or (status and unasked):
+            log.write(f"{module} ended with status {status}", last_words)
 
-def to_parent() -> Channel:
-    """The child's end. What libraries print is dropped, and Ctrl-C is left to the parent."""
+
+def run_child() -> None:
+    """What libraries print is dropped, as it can quote the players. Ctrl-C is the parent's."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    outgoing = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    return Channel(sys.stdin.buffer, outgoing)
+    parent = Channel(sys.stdin.buffer, os.fdopen(os.dup(1), "wb"))
+    last_words = os.fdopen(os.dup(2), "w", encoding="utf-8", errors="replace")
+    for printed in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), printed)
+    faulthandler.enable(last_words)
+    status = 0
+    try:
+        importlib.import_module(sys.argv[1]).serve(parent)
+    except Gone:
+        pass
+    except Exception as error:
+        print(log.describe(error), file=last_words, flush=True)
+        status = 1
+    os._exit(status)  # closing a stream whose device has gone can hang

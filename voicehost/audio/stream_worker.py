@@ -17,7 +17,7 @@ from typing import Any
 from voicehost.audio.devices import Device, NoSoundDevice, choose, list_devices, portaudio
 from voicehost.audio.messages import Captured, Hush, Open, Opened, Play, Position
 from voicehost.errors import Failure
-from voicehost.worker import Channel, to_parent
+from voicehost.worker import Channel
 
 _BLOCKS_A_SECOND = 25  # waking up is most of what an idle stream costs
 _BUFFER_S = {"input": 0.16, "output": 0.08}
@@ -143,13 +143,10 @@ def _run(parent: Channel) -> None:
     side.serve(parent)
 
 
-if __name__ == "__main__":
-    channel = to_parent()
+def serve(parent: Channel) -> None:
     with contextlib.suppress(OSError, AttributeError):  # where the system allows it
         os.nice(-10)
     try:
-        _run(channel)
+        _run(parent)
     except Failure as failure:
-        channel.send(failure)
-    finally:
-        os._exit(0)  # closing a stream whose device has gone can hang
+        parent.send(failure)

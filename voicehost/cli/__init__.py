@@ -9,7 +9,8 @@ from importlib import metadata
 
 import typer
 
-from voicehost.errors import Failure
+from voicehost import log
+from voicehost.errors import BadInput, Failure
 
 COMMANDS = ("play", "demo", "judge", "cards", "models", "devices", "doctor")
 INTERRUPTED = 130
@@ -21,6 +22,7 @@ def main() -> None:
             stream.reconfigure(errors="replace")
     # One thread is plenty for this program's small matrices, and idle ones spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    log.keep_uncaught()
     sys.exit(run(sys.argv[1:]))
 
 
@@ -33,6 +35,8 @@ def run(arguments: list[str]) -> int:
     try:
         status = _app(arguments[0])(arguments, "voicehost", standalone_mode=False)
     except Failure as failure:
+        if failure.__cause__ and not isinstance(failure, BadInput):
+            log.keep(f"voicehost {arguments[0]}", failure)
         return _complain(str(failure), failure.exit_status)
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
@@ -43,7 +47,9 @@ def run(arguments: list[str]) -> int:
     except Exception as error:
         # Typer does not export the class of its usage errors.
         if not hasattr(error, "format_message"):
-            raise
+            log.keep(f"voicehost {arguments[0]}", error)
+            problem = f"{type(error).__name__}: {error}".partition("\n")[0]
+            return _complain(f"a bug stopped it ({problem}). The details are in {log.path()}", 1)
         command = f"{arguments[0]} " if arguments[0] in COMMANDS else ""
         problem = " ".join(error.format_message().split())
         return _complain(f"{problem} See: voicehost {command}--help", 2)

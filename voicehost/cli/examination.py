@@ -7,7 +7,7 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from voicehost import downloads
+from voicehost import downloads, log
 from voicehost import lang as language
 from voicehost.audio import checkup
 from voicehost.audio.checkup import Finding
@@ -45,7 +45,7 @@ def examine(
         visit = _Visit(card, voice, lang)
         recogniser = _check_recogniser(engine, model, lang)
         findings = [*visit.check_sound(), *recogniser, _check_voice(voice, voice_choice, lang)]
-        return visit.report(findings)
+        return visit.report([*findings, Finding("log", "good", {"path": log.path()})])
 
 
 class _Visit:

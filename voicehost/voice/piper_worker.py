@@ -9,7 +9,7 @@ import onnxruntime
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from voicehost.samples import Samples
-from voicehost.worker import to_parent
+from voicehost.worker import Channel
 
 
 @lru_cache(maxsize=1)
@@ -37,7 +37,6 @@ def _speak(sentence: str, model: str) -> tuple[Samples, int]:
     return np.concatenate(sounds), voice.config.sample_rate
 
 
-if __name__ == "__main__":
-    parent = to_parent()
+def serve(parent: Channel) -> None:
     while True:
         parent.send(_speak(*parent.receive()))

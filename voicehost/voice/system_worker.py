@@ -10,7 +10,7 @@ import pyttsx3
 import soundfile
 
 from voicehost.samples import Samples
-from voicehost.worker import to_parent
+from voicehost.worker import Channel
 
 _WORDS_A_MINUTE = 170
 _ESPEAK = sys.platform not in ("darwin", "win32")
@@ -43,7 +43,6 @@ def _speak(sentence: str, lang: str) -> tuple[Samples, int]:
     return samples.mean(axis=1), rate
 
 
-if __name__ == "__main__":
-    parent = to_parent()
+def serve(parent: Channel) -> None:
     while True:
         parent.send(_speak(*parent.receive()))
