@@ -26,6 +26,11 @@ class Heard:
     prompt_reply: bool = False
     # Whether the table has been chatting since that question.
     amid_talk: bool = False
+    # From a screen: the `View.question` that it showed, and the id of its player.
+    question: str | None = None
+    player: str | None = None
+    # If not 0, a `Handled` with this number follows.
+    ticket: int = 0
 
     @property
     def text(self) -> str:
@@ -34,6 +39,51 @@ class Heard:
 
 def typed(text: str) -> Heard:
     return Heard((Transcript(text),), typed=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Pressed:
+    """A button: a command, and never an answer."""
+
+    text: str
+    question: str | None = None
+    player: str | None = None
+    ticket: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    """A secret answer, and never a command. It replaces its player's last; "" withdraws that."""
+
+    text: str
+    # None from a screen with no seat, which may give "Ana: cat" or "cat, cat".
+    player: str | None = None
+    # The `View.answer_to` that the screen showed.
+    answer_to: str | None = None
+    ticket: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Joined:
+    """A phone adds its player, by their exact name."""
+
+    name: str
+    ticket: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Seated:
+    """The ids of the players who have a phone now, and so may need time to type."""
+
+    players: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class LinkIs:
+    """The page's reply to `ShowLink`, for the host to read out."""
+
+    address: str
+    code: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +120,8 @@ class Notice:
     keys: tuple[str, ...]
 
 
-Input = Heard | UsualKey | Judged | StillJudging | Quiet | Trouble | Notice
+FromScreen = Heard | Pressed | Answered | Joined
+Input = FromScreen | Seated | LinkIs | UsualKey | Judged | StillJudging | Quiet | Trouble | Notice
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,6 +194,28 @@ class Ruled:
 
 
 @dataclass(frozen=True, slots=True)
+class Show:
+    """The view has changed, with nothing to say and the same reply still awaited."""
+
+    view: View
+
+
+@dataclass(frozen=True, slots=True)
+class Handled:
+    """What became of a screen's input. A stale one did nothing."""
+
+    ticket: int
+    outcome: Literal["done", "stale", "refused"]
+
+
+@dataclass(frozen=True, slots=True)
+class ShowLink:
+    """Asks the page for a `LinkIs`; with `renew`, after it has revoked the old link."""
+
+    renew: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Listen:
     purpose: Purpose
     options: tuple[str, ...]
@@ -174,7 +247,8 @@ class End:
     pass
 
 
-Effect = Event | SaveGame | SaveSettings | ThemeRead | KeepRecordings | Ruled
+ForScreens = Show | Handled | ShowLink
+Effect = Event | SaveGame | SaveSettings | ThemeRead | KeepRecordings | Ruled | ForScreens
 Sound = Say | Tone | Count | Replay
 # A script ends with one of these, unless what was awaited before still is.
 Await = Listen | JudgeTurns | End

@@ -1,6 +1,10 @@
-"""What a screen may show of the game. It never holds a theme's likely answers."""
+"""What a screen may show of the game. It holds no secret answer, and no likely answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
+
+# "opposes": rules on doubts and picks in de la Muerte. With three players, that is the Shepherd.
+Role = Literal["answers", "sits_out", "opposes", "watches"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -9,6 +13,49 @@ class Standing:
     score: int
     playing: bool = False
     winner: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    # Holds across renames, rematches and a resumed game, and is never given to somebody else.
+    id: str
+    name: str
+    # The position of their team in `standings`; None until they have one.
+    team: int | None = None
+    role: Role = "watches"
+    # Whether the question is theirs.
+    asked: bool = False
+    # Whether their secret answer is in.
+    answered: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    # The id of who said it, where that is known.
+    player: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A theme's verdict, or a whole lightning chain's."""
+
+    theme: str
+    verdict: str
+    words: tuple[Word, ...] = ()
+    # The ids of those who answered.
+    players: tuple[str, ...] = ()
+    # Changes with each verdict and each overturn.
+    id: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    intent: str
+    phrase: str
+    # For a setting: what it sets ("speed", "judge"...), and whether it is the one in force.
+    group: str = ""
+    chosen: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +70,8 @@ class View:
     points: int = 0
     # "1", "2", "3" during the count, then "go" until the shout is over; otherwise empty.
     count: str = ""
+    # The words and the verdict of `theme`: "same", "different", "silent", "unclear" or "late".
     heard: tuple[str, ...] = ()
-    # "same", "different", "silent", "unclear", "late", or empty before a verdict.
     verdict: str = ""
     standings: tuple[Standing, ...] = ()
     # With three players, scores are penalties and reaching the target loses.
@@ -39,3 +86,21 @@ class View:
     extras: tuple[str, ...] = ()
     # Whether free text is expected: names, or a hidden answer.
     takes_text: bool = False
+    # The id of what is being asked, and its name: "ready", "appeal", "head_count"...
+    question: str = ""
+    asking: str = ""
+    seats: tuple[Seat, ...] = ()
+    # While secret answers are taken: the id of their theme. It outlasts "ready" and the count.
+    answer_to: str = ""
+    # The latest verdict, which stays until the next count.
+    last: Result | None = None
+    # What is worth a button at any time: an appeal, the rules, the tutorial, each setting.
+    menu: tuple[Button, ...] = ()
+    # Counts the inputs handled, since a line can be spoken after the state has moved on.
+    revision: int = 0
+
+    def over(self, shown: "View") -> "View":
+        """What to show in place of `shown`: an older view brings only its line and its count."""
+        if self.revision >= shown.revision:
+            return self
+        return replace(shown, line=self.line, count=self.count)

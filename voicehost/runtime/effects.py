@@ -1,14 +1,17 @@
 """All that a script does without a sound: events, saves, the transcript and the table page."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from voicehost.dialogue.messages import (
     Effect,
     Event,
+    Handled,
     Listen,
     SaveGame,
     SaveSettings,
+    Show,
+    ShowLink,
     ThemeRead,
 )
 from voicehost.dialogue.view import View
@@ -31,6 +34,8 @@ class Effects:
     listeners: list[Listener] = field(default_factory=list)
     screens: list[Callable[[View], None]] = field(default_factory=list)
     write: Callable[[str], None] = print_line
+    pages: list[Callable[[Handled | ShowLink], None]] = field(default_factory=list)
+    _shown: View = field(default_factory=View)
 
     def do(self, effect: Effect) -> None:
         match effect:
@@ -42,6 +47,11 @@ class Effects:
                 self.memory.save_settings(changes)
             case ThemeRead(text) if self.memory:
                 self.memory.note_theme(text)
+            case Show(view):
+                self.show(replace(view, line=self._shown.line, count=self._shown.count))
+            case Handled() | ShowLink():
+                for page in self.pages:
+                    page(effect)
 
     def event(self, name: str, /, **fields: object) -> None:
         event = {"event": name, "t": round(self.clock(), 3), **fields}
@@ -49,8 +59,9 @@ class Effects:
             listener(event)
 
     def show(self, view: View) -> None:
+        self._shown = view.over(self._shown)
         for screen in self.screens:
-            screen(view)
+            screen(self._shown)
 
     def say(self, text: str, view: View, printed: bool = True) -> None:
         self.event("say", text=text)
