@@ -60,7 +60,7 @@ def test_the_samples_of_format_1_open_whole():
         memory.note_theme(memory.themes[-1])
     # A change to what is written needs a new format number, a migration and a new sample.
     for name in NAMES:
-        sample = json.loads((SAMPLES / f"{name}-1.json").read_text())
+        sample = json.loads(max(SAMPLES.glob(f"{name}-*.json")).read_text())
         assert json.loads(path_of(name).read_text()) == sample
 
 

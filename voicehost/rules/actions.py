@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Lineup = tuple[tuple[str, ...], ...]
+# The rules only tell players apart: this is an id, and nothing is read from it.
+Player = str
+Lineup = tuple[tuple[Player, ...], ...]
 
 Reason = Literal[
     "not_now",
@@ -43,7 +45,7 @@ class ChooseTheme:
 
 @dataclass(frozen=True, slots=True)
 class SitOut:
-    player: str
+    player: Player
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,14 +1,17 @@
 """A game's whole state, as one immutable value."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from voicehost.rules.actions import Illegal, Lineup
+from voicehost.rules.actions import Illegal, Lineup, Player
 from voicehost.rules.cards import Card, Theme
-from voicehost.rules.teams import checked
+from voicehost.rules.lineups import checked
+from voicehost.rules.ways import way_of
+from voicehost.rules.ways.shepherd import PENALTIES_TO_LOSE as PENALTIES_TO_LOSE
+from voicehost.rules.ways.solo import sheep_answer
+from voicehost.rules.ways.teams import POINTS_TO_WIN as POINTS_TO_WIN
+from voicehost.rules.ways.way import Way
 
-POINTS_TO_WIN = 7
-PENALTIES_TO_LOSE = 5
 STAR, MOON, SUN = range(3)
 
 # "doubting" is the opponents' one ruling after a lightning chain; "deciding" is bank or risk.
@@ -19,11 +22,13 @@ Phase = Literal["drawing", "choosing", "answering", "doubting", "deciding", "ove
 class Dealt:
     card: Card
     back: int = STAR
+    # Kept for teams with a child.
+    easy: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Team:
-    players: tuple[str, ...]
+    players: tuple[Player, ...]
     # The value of each card cashed in; with three players, each one is a penalty.
     cashed: tuple[int, ...] = ()
     times_rested: int = 0
@@ -34,6 +39,8 @@ class HouseRules:
     target: int | None = None
     muerte: bool = False
     everyone_answers: bool = False
+    # A lone player's best score so far.
+    record: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +53,7 @@ class Game:
     phase: Phase = "drawing"
     card: Card | None = None
     theme_index: int = 0
-    sitting_out: str | None = None
+    sitting_out: Player | None = None
     # The value of each card won this turn and not yet cashed in.
     at_stake: tuple[int, ...] = ()
     joker: int | None = None
@@ -54,40 +61,63 @@ class Game:
     chatter_warned: bool = False
     doubts: tuple[int, ...] = ()
     points_out: int = 0
+    turns_played: int = 0
+    children: tuple[Player, ...] = ()
+    # With two players, the value of each card that the wolf holds.
+    wolf: tuple[int, ...] = ()
+    # With one, what fixes the words of the host's sheep.
+    seed: int = 0
 
     @property
     def lineup(self) -> Lineup:
         return tuple(team.players for team in self.teams)
 
     @property
+    def way(self) -> Way:
+        return way_of(self.lineup)
+
+    @property
     def three_players(self) -> bool:
-        return len(self.teams[0].players) == 1
+        return self.way.name == "shepherd"
 
     @property
     def target(self) -> int:
-        return self.house.target or (PENALTIES_TO_LOSE if self.three_players else POINTS_TO_WIN)
+        return self.way.target(self.house)
+
+    @property
+    def turns_left(self) -> int | None:
+        """This one included, in a game of so many turns."""
+        turns = self.way.turns
+        return None if turns is None else max(turns - self.turns_played, 0)
 
     @property
     def team(self) -> Team:
         return self.teams[self.turn]
 
     @property
-    def playing(self) -> tuple[str, ...]:
+    def playing(self) -> tuple[Player, ...]:
         """The players whose turn it is, one who sits out included."""
-        if self.three_players:
-            return tuple(self.teams[(self.turn + step) % 3].players[0] for step in (1, 2))
-        return self.team.players
+        return self.way.playing(self)
 
     @property
-    def answering(self) -> tuple[str, ...]:
+    def answering(self) -> tuple[Player, ...]:
         return tuple(player for player in self.playing if player != self.sitting_out)
 
     @property
-    def opponents(self) -> tuple[str, ...]:
-        """The next team (rule 3), or the Shepherd (rule 17)."""
-        if self.three_players:
-            return self.team.players
-        return self.teams[(self.turn + 1) % len(self.teams)].players
+    def opponents(self) -> tuple[Player, ...]:
+        """Who rules on a doubt: the next team, the Shepherd, or else the players themselves."""
+        return self.way.opponents(self)
+
+    @property
+    def child_playing(self) -> bool:
+        """Whether this turn gets children's themes and time."""
+        return any(player in self.children for player in self.playing)
+
+    @property
+    def sheep_answer(self) -> tuple[str, ...]:
+        """The spellings of the word that a lone player must match; otherwise none."""
+        alone = self.way.name == "solo" and self.card is not None and self.theme.answers
+        return sheep_answer(self.theme, self.seed) if alone else ()
 
     @property
     def drawn(self) -> Card:
@@ -110,25 +140,20 @@ class Game:
         return not (self.at_stake or chain_begun or self.joker or self.phase == "over")
 
     def worth(self, cards: tuple[int, ...]) -> int:
-        # Rule 19: a card is one penalty, whatever its points.
-        return len(cards) if self.three_players else sum(cards)
+        return self.way.worth(cards)
 
     @property
     def scores(self) -> tuple[int, ...]:
         return tuple(self.worth(team.cashed) for team in self.teams)
 
     @property
-    def winners(self) -> tuple[str, ...]:
-        """Rules 9 and 20. Empty before the end, and for a three-way draw."""
-        if self.phase != "over":
-            return ()
-        top = max(self.scores)
-        return tuple(
-            player
-            for team, score in zip(self.teams, self.scores, strict=True)
-            if (score == top) != self.three_players
-            for player in team.players
-        )
+    def wolf_score(self) -> int:
+        return sum(self.wolf)
+
+    @property
+    def winners(self) -> tuple[Player, ...]:
+        """Empty before the end, in a three-way draw, and when the wolf or the record wins."""
+        return self.way.winners(self) if self.phase == "over" else ()
 
     @property
     def points_in_play(self) -> int:
@@ -136,11 +161,14 @@ class Game:
         in_hand = self.drawn.points if self.phase in ("choosing", "answering", "doubting") else 0
         cashed = sum(sum(team.cashed) for team in self.teams)
         pile = sum(dealt.card.points for dealt in self.pile)
-        return pile + in_hand + sum(self.at_stake) + cashed + (self.joker or 0)
+        return pile + in_hand + sum(self.at_stake) + cashed + (self.joker or 0) + self.wolf_score
 
 
-def new_game(lineup: Lineup, pile: tuple[Dealt, ...], house: HouseRules, starter: str) -> Game:
+def new_game(
+    lineup: Lineup, pile: tuple[Dealt, ...], house: HouseRules, starter: Player, seed: int = 0
+) -> Game:
     """Rule 2: the starter's team goes first. With three players the starter is the Shepherd."""
     turn = next(i for i, team in enumerate(checked(lineup)) if starter in team)
     teams = tuple(Team(players) for players in lineup)
-    return Game(teams, pile, house, turn, "drawing" if pile else "over")
+    house = replace(house, muerte=house.muerte and way_of(lineup).has_opponents)
+    return Game(teams, pile, house, turn, "drawing" if pile else "over", seed=seed)

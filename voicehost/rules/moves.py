@@ -14,20 +14,22 @@ from voicehost.rules.actions import (
     Illegal,
     Joker,
     Lineup,
+    Player,
     Regroup,
     Risk,
     Settle,
     SitOut,
     Skip,
 )
-from voicehost.rules.game import Game, Phase, Team
-from voicehost.rules.teams import checked
+from voicehost.rules.game import Game, Team
+from voicehost.rules.lineups import checked
+from voicehost.rules.ways import way_of
 
 
 def apply(game: Game, action: Action) -> Game:
     match game.phase, action:
         case "drawing", Draw():
-            return _draw(_with_one_resting(game), 0)
+            return _draw(_with_one_resting(game), _own_pile(game)[0])
         case "choosing", ChooseTheme(index) if 0 <= index < len(game.drawn.themes):
             return replace(game, phase="answering", theme_index=index)
         case "answering", SitOut(player):
@@ -36,7 +38,7 @@ def apply(game: Game, action: Action) -> Game:
             return _joker(game, points)
         case "answering", GiveLetter() if game.joker:
             return replace(game, letter_given=True)
-        case "answering", CallChatter():
+        case "answering", CallChatter() if len(game.playing) > 1:
             # Rule 14: a warning, then another card.
             return _replace(game) if game.chatter_warned else replace(game, chatter_warned=True)
         case "choosing" | "answering", Skip():
@@ -91,6 +93,13 @@ def _with_one_resting(game: Game) -> Game:
     return replace(game, sitting_out=resting)
 
 
+def _own_pile(game: Game) -> list[int]:
+    """The places of the cards at this team's level, or of all once those have run out."""
+    easy = game.child_playing
+    own = [place for place, dealt in enumerate(game.pile) if dealt.easy == easy]
+    return own or list(range(len(game.pile)))
+
+
 def _draw(game: Game, position: int) -> Game:
     drawn = game.pile[position]
     pile = game.pile[:position] + game.pile[position + 1 :]
@@ -99,11 +108,11 @@ def _draw(game: Game, position: int) -> Game:
         return game
     if game.house.muerte and len(drawn.card.themes) > 1:  # Rule 16
         return replace(game, phase="choosing")
-    showing = pile[0].back if pile else drawn.back  # Rule 4
+    showing = next((d for d in pile if d.easy == drawn.easy), drawn).back  # Rule 4
     return replace(game, theme_index=showing % len(drawn.card.themes))
 
 
-def _sit_out(game: Game, player: str) -> Game:
+def _sit_out(game: Game, player: Player) -> Game:
     if game.sitting_out is None or player not in game.playing:
         raise Illegal("nobody_sits_out")
     if game.lightning and game.theme_index > 0:  # Rule 11: once, before the chain
@@ -112,7 +121,7 @@ def _sit_out(game: Game, player: str) -> Game:
 
 
 def _joker(game: Game, points: int | None) -> Game:
-    if game.three_players:  # Rule 17
+    if not game.way.has_jokers:
         raise Illegal("joker_three_players")
     if game.lightning:  # Rule 12
         raise Illegal("joker_lightning")
@@ -138,9 +147,12 @@ def _replace(game: Game) -> Game:
     game = replace(game, joker=None, letter_given=False, points_out=game.points_out + old.points)
     if not game.pile:
         return _cash_in(game)
-    cards = [dealt.card for dealt in game.pile]
-    unlikeness = [(abs(card.points - old.points), card.kind != old.kind) for card in cards]
-    return _draw(game, unlikeness.index(min(unlikeness)))
+
+    def unlikeness(place: int) -> tuple[int, bool]:
+        card = game.pile[place].card
+        return abs(card.points - old.points), card.kind != old.kind
+
+    return _draw(game, min(_own_pile(game), key=unlikeness))
 
 
 def _next_in_chain(game: Game) -> Game:
@@ -157,14 +169,13 @@ def _joker_spent(game: Game) -> Game:
 
 def _win_card(game: Game) -> Game:
     at_stake = (*game.at_stake, game.drawn.points)
-    return decided_if_forced(
-        replace(_joker_spent(game), phase="deciding", at_stake=at_stake, doubts=())
-    )
+    game = replace(_joker_spent(game), phase="deciding", at_stake=at_stake, doubts=())
+    return decided_if_forced(game.way.after_match(game))
 
 
 def decided_if_forced(game: Game) -> Game:
     """Rules 9 and 20: no choice is left when cashing in ends the game, or no card remains."""
-    would_end = game.worth(game.team.cashed + game.at_stake) >= game.target
+    would_end = game.way.ends_at(game, game.worth(game.team.cashed + game.at_stake))
     return _cash_in(game) if would_end or not game.pile else game
 
 
@@ -172,7 +183,7 @@ def _miss(game: Game) -> Game:
     """Rules 7, 8, 18 and 19: the card goes, and every card won this turn with it."""
     game = _joker_spent(game)
     lost = game.drawn.points + sum(game.at_stake)
-    return _end_turn(replace(game, points_out=game.points_out + lost))
+    return _end_turn(game.way.after_miss(replace(game, points_out=game.points_out + lost)))
 
 
 def _cash_in(game: Game) -> Game:
@@ -181,15 +192,25 @@ def _cash_in(game: Game) -> Game:
 
 
 def _end_turn(game: Game) -> Game:
-    over = max(game.scores) >= game.target or not game.pile
-    turn = game.turn if over else (game.turn + 1) % len(game.teams)
-    phase: Phase = "over" if over else "drawing"
-    return Game(game.teams, game.pile, game.house, turn, phase, points_out=game.points_out)
+    game = Game(
+        game.teams,
+        game.pile,
+        game.house,
+        game.turn,
+        points_out=game.points_out,
+        turns_played=game.turns_played + 1,
+        children=game.children,
+        wolf=game.wolf,
+        seed=game.seed,
+    )
+    if game.way.is_over(game) or not game.pile:
+        return replace(game, phase="over")
+    return replace(game, turn=(game.turn + 1) % len(game.teams))
 
 
 def regrouped(game: Game, lineup: Lineup) -> Game:
     """Rule 1. A team's cards go to the new team that keeps most of its players."""
-    if (len(checked(lineup)[0]) == 1) != game.three_players:
+    if way_of(checked(lineup)) is not game.way:
         raise Illegal("other_game")
     pairs = sorted(
         product(range(len(lineup)), range(len(game.teams))),

@@ -32,7 +32,7 @@ class Earlier:
         return Earlier(replace(game, pile=()), len(game.pile))
 
     def restored(self, now: Game) -> Game:
-        game = replace(self.game, pile=now.pile)
+        game = replace(self.game, pile=now.pile, children=now.children)
         total = now.points_in_play + now.points_out
         return replace(game, points_out=total - game.points_in_play)
 
@@ -63,6 +63,12 @@ class Record:
         if card_replaced or isinstance(action, Skip | Regroup):
             return Record(game, (), self.verdict)
         return Record(game, (*self.past, before)[-UNDO_DEPTH:], self.verdict)
+
+    def relevelled(self, game: Game) -> "Record":
+        """Takes this game as `with_children` gave it back, and keeps what can be taken back."""
+        added = len(game.pile) - len(self.game.pile)
+        past = tuple(replace(each, cards_left=each.cards_left + added) for each in self.past)
+        return Record(game, past, self.verdict)
 
     def shouted(self) -> "Record":
         """A new shout closes the door on all that came before."""

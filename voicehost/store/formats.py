@@ -16,7 +16,7 @@ from voicehost.store.files import Stored
 
 
 class GameFile(Stored):
-    format: int = 1
+    format: int = 2
     lang: str
     record: Record
     next_lineup: Lineup | None = None

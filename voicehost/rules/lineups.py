@@ -1,0 +1,103 @@
+"""Who may play together, from one player to twelve, and the teams that the host suggests."""
+
+from collections.abc import Collection, Sequence
+from itertools import islice
+
+from voicehost.rules.actions import Illegal, Lineup, Player
+from voicehost.rules.ways import way_of
+
+FEWEST, MOST = 1, 12
+# Never more than four teams, so that nobody waits long for a turn.
+_SUGGESTED = {
+    1: (1,),
+    2: (2,),
+    3: (1, 1, 1),
+    4: (2, 2),
+    5: (3, 2),
+    6: (2, 2, 2),
+    7: (3, 2, 2),
+    8: (2, 2, 2, 2),
+    9: (3, 3, 3),
+    10: (3, 3, 2, 2),
+    11: (3, 3, 3, 2),
+    12: (3, 3, 3, 3),
+}
+_FEWEST_IN_TEAMS = 4
+
+
+def check_head_count(count: int) -> None:
+    if not FEWEST <= count <= MOST:
+        raise Illegal("too_few" if count < FEWEST else "too_many")
+
+
+def everyone(lineup: Lineup) -> tuple[Player, ...]:
+    return tuple(player for team in lineup for player in team)
+
+
+def checked(lineup: Lineup) -> Lineup:
+    players = everyone(lineup)
+    check_head_count(len(players))
+    if len(set(players)) < len(players):
+        raise Illegal("repeated_name")
+    way_of(lineup)
+    return lineup
+
+
+def split(
+    players: Sequence[Player], team_count: int | None = None, children: Collection[Player] = ()
+) -> Lineup:
+    """Neighbours play together, in the usual teams or as many as asked; children are spread."""
+    check_head_count(len(players))
+    sizes: Sequence[int] = _SUGGESTED[len(players)]
+    if team_count is not None:
+        if not 1 <= team_count <= len(players):
+            raise Illegal("team_size")
+        sizes = [len(players[i::team_count]) for i in range(team_count)]
+    waiting = iter(players)
+    return spread(checked(tuple(tuple(islice(waiting, size)) for size in sizes)), children)
+
+
+def spread(lineup: Lineup, children: Collection[Player]) -> Lineup:
+    """Swaps children for adults, as few as it takes, until the teams have about as many each."""
+    teams = [list(team) for team in lineup]
+
+    def young(team: list[Player]) -> list[Player]:
+        return [player for player in team if player in children]
+
+    while with_adult := [team for team in teams if len(young(team)) < len(team)]:
+        most = max(teams, key=lambda team: len(young(team)))
+        fewest = min(with_adult, key=lambda team: len(young(team)))
+        if len(young(most)) - len(young(fewest)) < 2:
+            break
+        child, adult = young(most)[-1], next(p for p in fewest if p not in children)
+        most[most.index(child)], fewest[fewest.index(adult)] = adult, child
+    return tuple(map(tuple, teams))
+
+
+def joined(lineup: Lineup, newcomer: Player, beside: Player | None = None) -> Lineup:
+    """The newcomer joins the named player's team, or else the smallest."""
+    players = (*everyone(lineup), newcomer)
+    team = next((t for t in lineup if beside in t), min(lineup, key=len))
+    if len(players) == _FEWEST_IN_TEAMS and beside in players[:-1]:
+        return split([*(p for p in players[:-1] if p != beside), beside, newcomer])
+    if len(players) <= _FEWEST_IN_TEAMS:
+        return split(players)
+    if beside is None and len(team) != 2:
+        # Every team is full: one player leaves the last to pair with the newcomer.
+        *others, last = lineup
+        return checked((*others, last[:-1], (last[-1], newcomer)))
+    return checked(tuple((*t, newcomer) if t == team else t for t in lineup))
+
+
+def without(lineup: Lineup, leaver: Player) -> Lineup:
+    """A player left alone borrows from a team of three, or else joins a pair."""
+    teams = [[player for player in team if player != leaver] for team in lineup]
+    if len(everyone(lineup)) <= _FEWEST_IN_TEAMS:
+        return split([player for team in teams for player in team])
+    if alone := next((team for team in teams if len(team) == 1), None):
+        if trio := next((team for team in teams if len(team) == 3), None):
+            alone.append(trio.pop())
+        else:
+            teams.remove(alone)
+            teams[0] += alone
+    return checked(tuple(map(tuple, teams)))
