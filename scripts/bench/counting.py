@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from bench import manners
 from bench.corpus import Clip, Split, all_clips, split_of
 from bench.shouts import Scene, Shout, Team, by_the_peer, heading, row, scenes, share, start
+from lab import manners
 from voicehost.hearing.articulation import delivery_of
 from voicehost.hearing.counting import answer_start_s, may_be_counting
 from voicehost.samples import HEARING_RATE, Samples

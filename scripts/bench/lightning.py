@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from bench import manners
 from bench.shouts import Scene, Team, by_the_peer, heading, row, scenes, share, start
+from lab import manners
 
 LEVELS = ("normal", "strict")
 KEPT = ("same", "unsure")

@@ -7,9 +7,9 @@ from itertools import chain
 import numpy as np
 
 from bench.mumbles import mumbled
-from bench.mumbling import KINDS
 from bench.scenes import SPILL_DB, gain, through
 from bench.shouts import Scene, Team, by_the_peer, heading, row, scenes, share, start
+from lab.mumbling import KINDS
 
 
 def _uneven(team: Team, tracks):

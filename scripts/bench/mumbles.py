@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 
 from bench.lightning import LEVELS, peer_counts, verdicts
-from bench.mumbling import HELD_OUT, KINDS, mumble
 from bench.shouts import Scene, Team, heading, row, scenes, share, start
+from lab.mumbling import HELD_OUT, KINDS, mumble
 from voicehost.samples import HEARING_RATE
 
 

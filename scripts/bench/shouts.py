@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from bench import manners
 from bench.corpus import Clip, Corpus
 from bench.scenes import Mixer
+from lab import manners
 from voicehost.samples import Samples
 from voicehost.verdicts import Question
 

@@ -8,8 +8,8 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from bench.corpus import Clip
-from bench.manners import child
 from bench.scenes import START_S, Mixer, loudness
+from lab.manners import child
 from voicehost.hearing.shout.phones import pronounce
 from voicehost.samples import HEARING_RATE, Samples
 from voicehost.text.matching import bare, same_answer

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import fft, signal
 
-from bench.manners import sped_up
+from lab.manners import sped_up
 from voicehost.samples import HEARING_RATE, Samples
 
 FRAMES = 6 * HEARING_RATE

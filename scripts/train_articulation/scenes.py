@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import fft
 
-from bench import manners, mumbling
 from bench.corpus import SIMULATED_ROOMS, Corpus, simulated_room
 from bench.scenes import gain, loudness
+from lab import manners, mumbling
 from train_articulation.noises import invented_noises, random_tone
 from train_articulation.voices import COUNTS, DARK_WORDS, Said
 from voicehost.hearing.articulation_features import HOP

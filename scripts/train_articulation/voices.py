@@ -14,8 +14,8 @@ import soundfile
 import soxr
 
 from bench.corpus import Clip, Corpus, all_clips, word_split
-from bench.manners import phrase
 from bench.scenes import loudness
+from lab.manners import phrase
 from voicehost.decks import shipped_decks
 from voicehost.samples import HEARING_RATE, Samples
 from voicehost.text.matching import answer_key

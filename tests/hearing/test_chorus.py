@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 import soundfile
 
-from bench import manners, mumbling
 from bench.corpus import Corpus
 from bench.scenes import gain, loudness, through
 from bench.shouts import Team
+from lab import manners, mumbling
 from voicehost import folders
 from voicehost.errors import Failure
 from voicehost.hearing import articulation

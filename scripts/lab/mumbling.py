@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import fft, linalg, ndimage, signal
 
-from bench.manners import (
+from lab.manners import (
     FRAME,
     HERTZ,
     HOP,

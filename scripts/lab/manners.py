@@ -6,7 +6,7 @@ import numpy as np
 import soxr
 from scipy import fft, signal
 
-from bench.scenes import gain, loudness
+from lab.mixer import gain, loudness
 from voicehost.samples import HEARING_RATE, Samples
 
 FRAME, HOP = 512, 128

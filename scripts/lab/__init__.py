@@ -1,0 +1,1 @@
+"""The one corpus reader, mixer and synthesiser that the benchmarks and the training share."""

@@ -1,0 +1,198 @@
+"""Folders of recordings, split so that nothing measured was tuned on.
+
+A folder holds LANG/WORD/TAKE.flac. It may hold an index.tsv (path, lang, text, speaker, source),
+rhymes.txt (a set of near words a line), and rooms/, noise/, laughs/ and talk/LANG/.
+"""
+
+import csv
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import soundfile
+import soxr
+
+from voicehost.samples import HEARING_RATE, Samples
+
+Split = Literal["tune", "test"]
+
+# The ear was trained on these, so they are on neither side.
+TRAINED_ON = {"down", "left", "one", "up", "off", "on", "yes", "alexa", "smart mirror"}
+TRAINED_ON |= {"exercise-bike", "crowd-cheering", "piano", "arcade-music", "dude-miaowing"}
+# These are so few that a hash could leave either side without enough of them.
+FIXED = {
+    "test": {"happy", "right", "stop", "six", "snowboy", "wow", "forward", "visual"}
+    | {"almost", "forget", "jacket", "diningroom", "classroom", "running-tap", "applause"}
+    | {"meeting-2", "meeting-4"},
+    "tune": {"bed", "eight", "go", "three", "two", "tree", "backward", "learn", "follow"}
+    | {"airplane", "full", "bedroom", "office", "bathroom", "jazz-guitar"}
+    | {"meeting-1", "meeting-3"},
+}
+KINDS = {"crema-d": "raised", "speechocean": "children", "rhyme-test": "rhymes"}
+# The ear met the other speakers of Speech Commands, saying other words.
+TEST_SPEAKERS = {"speech-commands": 0.3}
+# A source with fewer speakers than this is split by word only.
+CROWD = 4
+SIMULATED_ROOMS = 24
+
+
+@dataclass(frozen=True)
+class Clip:
+    path: Path
+    lang: str
+    word: str
+    text: str
+    speaker: str
+    source: str
+
+    @property
+    def samples(self) -> Samples:
+        return read(self.path)
+
+    @property
+    def kind(self) -> str:
+        return KINDS.get(self.source, "calm")
+
+
+@cache
+def read(path: Path) -> Samples:
+    samples, rate = soundfile.read(path, dtype="float32", always_2d=True)
+    return soxr.resample(samples.mean(axis=1), rate, HEARING_RATE)
+
+
+def split_of(name: str, test_share: float = 0.45) -> Split | None:
+    if name in TRAINED_ON:
+        return None
+    if fixed := next((side for side, names in FIXED.items() if name in names), None):
+        return fixed
+    return "test" if zlib.crc32(name.encode()) % 1000 < 1000 * test_share else "tune"
+
+
+def _sound_files(folder: Path, pattern: str) -> list[Path]:
+    return sorted(p for p in folder.glob(pattern) if p.suffix in (".flac", ".wav", ".ogg"))
+
+
+def all_clips(folder: Path) -> list[Clip]:
+    index = folder / "index.tsv"
+    if not index.is_file():
+        return [
+            Clip(path, path.parts[-3], path.parent.name, path.parent.name, path.stem, "")
+            for path in _sound_files(folder, "??/*/*")
+        ]
+    with index.open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    return [
+        Clip(
+            folder / row["path"],
+            row["lang"],
+            Path(row["path"]).parent.name.replace("-", " ").replace("_", " "),
+            row["text"],
+            row["speaker"] or row["path"],
+            row["source"],
+        )
+        for row in rows
+    ]
+
+
+def _speaker_splits(clips: Sequence[Clip]) -> dict[tuple[str, str], Split | None]:
+    speakers = defaultdict(set)
+    for clip in clips:
+        speakers[clip.source].add(clip.speaker)
+    sides = {}
+    for source, names in speakers.items():
+        for place, name in enumerate(sorted(names) if len(names) >= CROWD else ()):
+            share = TEST_SPEAKERS.get(source)
+            sides[source, name] = split_of(name, share) if share else ("tune", "test")[place % 2]
+    return sides
+
+
+class Corpus:
+    """One side of the split: its words said by its speakers, its rooms and its noises."""
+
+    def __init__(self, folders: Sequence[Path], split: Split) -> None:
+        self.folders, self.split = [Path(folder) for folder in folders], split
+        everything = [clip for folder in self.folders for clip in all_clips(folder)]
+        lists = [path for folder in self.folders for path in folder.glob("rhymes.txt")]
+        rhymes = [line.split() for path in lists for line in path.read_text().splitlines()]
+        self.rhymes = rhymes[split == "test" :: 2]
+        # A set of rhymes stays whole, less any word that a set of the other side has too.
+        own = {word for words in self.rhymes for word in words}
+        own -= {word for words in rhymes[split == "tune" :: 2] for word in words}
+        speakers = _speaker_splits(everything)
+        self.clips = [
+            clip
+            for clip in everything
+            if (clip.word in own if clip.kind == "rhymes" else split_of(clip.word) == split)
+            and speakers.get((clip.source, clip.speaker), split) == split
+        ]
+        self.by_word = cache(self._by_word)
+
+    def _by_word(self, lang: str, kind: str = "calm") -> dict[str, list[Clip]]:
+        words = defaultdict(list)
+        for clip in self.clips:
+            if (clip.lang, clip.kind) == (lang, kind):
+                words[clip.word].append(clip)
+        return dict(words)
+
+    def sounds(self, pattern: str, but: str = "/") -> list[Samples]:
+        """Files named GROUP_ANYTHING stay on one side together."""
+        paths = (path for folder in self.folders for path in _sound_files(folder, pattern))
+        return [
+            read(path)
+            for path in paths
+            if split_of(path.stem.split("_")[0]) == self.split and but not in path.stem
+        ]
+
+    @cached_property
+    def noises(self) -> list[Samples]:
+        return self.sounds("noise/*", but="meeting")
+
+    @cached_property
+    def talk(self) -> list[Samples]:
+        return self.sounds("noise/meeting*")
+
+    @cached_property
+    def laughs(self) -> list[Samples]:
+        return self.sounds("laughs/*")
+
+    @cached_property
+    def measured_rooms(self) -> list[Samples]:
+        return self.sounds("rooms/*")
+
+    def room(self, rng: np.random.Generator) -> Samples:
+        """A measured impulse response or, half the time, a simulated one."""
+        if self.measured_rooms and rng.random() < 0.5:
+            return self.measured_rooms[rng.integers(len(self.measured_rooms))]
+        first = 0 if self.split == "test" else SIMULATED_ROOMS
+        return simulated_room(first + int(rng.integers(SIMULATED_ROOMS)))
+
+
+@cache
+def simulated_room(seed: int) -> Samples:
+    """A living room with a talker one to two and a half metres from the microphone.
+
+    Seeds below SIMULATED_ROOMS are the test split's.
+    """
+    import pyroomacoustics
+
+    rng = np.random.default_rng(seed)
+    size = rng.uniform([3.5, 3.5, 2.4], [7, 6, 3])
+    absorption, order = pyroomacoustics.inverse_sabine(rng.uniform(0.2, 0.55), size)
+    room = pyroomacoustics.ShoeBox(
+        size,
+        fs=HEARING_RATE,
+        materials=pyroomacoustics.Material(absorption),
+        max_order=min(order, 30),
+    )
+    microphone = np.array([*(size[:2] / 2 + rng.uniform(-0.4, 0.4, 2)), 0.8])
+    angle, distance = rng.uniform(0, 2 * np.pi), rng.uniform(1, 2.5)
+    talker = microphone + np.array([distance * np.cos(angle), distance * np.sin(angle), 0.4])
+    room.add_source(np.clip(talker, 0.3, size - 0.3))
+    room.add_microphone(microphone)
+    room.compute_rir()
+    return room.rir[0][0].astype(np.float32)
