@@ -2,8 +2,12 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from scipy.signal import spectrogram
+import soxr
+from scipy.signal import fftconvolve, spectrogram
 
+from tests.soundcard import room_response
+from voicehost.audio.device import BLOCK
+from voicehost.audio.echo import Echo
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE
 from voicehost.voice.replay import SLOW, levelled
 from voicehost.voice.shaping import CEILING, LOUDNESS, loudness
@@ -37,6 +41,27 @@ def test_no_two_tones_are_alike():
         pictures[name] = magnitude.ravel() / np.linalg.norm(magnitude)
     for first, second in combinations(NAMES, 2):
         assert pictures[first] @ pictures[second] < 0.6, (first, second)
+
+
+@pytest.mark.parametrize("name", ["match", "miss", "cash_in", "heard", "listening", "lightning"])
+def test_a_sound_heard_on_every_card_is_short(name):
+    assert len(tone(name)) <= 0.3 * SPEAKING_RATE
+
+
+@pytest.mark.parametrize("delay_s", [0.02, 0.12, 0.35, 0.7])
+def test_the_opening_tells_the_echos_delay_in_a_noisy_room(delay_s):
+    played = soxr.resample(tone("opening"), SPEAKING_RATE, HEARING_RATE)
+    late = np.pad(played, (round(delay_s * HEARING_RATE), 0))
+    room = room_response()
+    room = room[np.abs(room).argmax() :]
+    heard = fftconvolve(late, room / np.linalg.norm(room))[: len(late) - len(late) % BLOCK]
+    heard = (heard + np.random.default_rng(0).normal(0, 0.02, len(heard))).astype(np.float32)
+    echo = Echo()
+    echo.played.add(0, played)
+    for start in range(0, len(heard), BLOCK):
+        echo.hear(start, heard[start : start + BLOCK])
+        assert not echo.found or echo.delay / HEARING_RATE == pytest.approx(delay_s, abs=0.002)
+    assert echo.found
 
 
 def test_a_slow_replay_keeps_its_pitch_and_comes_at_the_hosts_level():
