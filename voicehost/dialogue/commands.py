@@ -235,6 +235,7 @@ class Phrasebook:
             if command := self._exactly(words[start:end], intents):
                 return command
         spans, known = _word_spans(text), {*words, "{number}", "{name}", "{topic}", "{text}"}
+        known.add("{new}")
         patterns = [(i, p) for i in intents for p in self._slotted[i] if known.issuperset(p)]
         for start, end in cores[::-1][:_CORES_TRIED]:
             for intent, pattern in patterns:

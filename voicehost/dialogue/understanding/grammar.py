@@ -1,0 +1,269 @@
+"""The phrase grammar: the usual ways to say each command. Talk about one is not the command."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import permutations, product
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
+
+from voicehost import lang as language
+from voicehost.dialogue.understanding.blanks import BLANKS, Table, filled, fits
+from voicehost.dialogue.understanding.meanings import QUESTIONS, Command, Miss
+from voicehost.dialogue.understanding.words import (
+    Stretch,
+    Words,
+    expand,
+    fold,
+    phrases_of,
+    tidy,
+    word_spans,
+    words_of,
+)
+from voicehost.verdicts import Relevance
+
+# Replies that may be heard one after the other, and in how many of their wordings. Not yes and
+# no: words so short are found by chance in any utterance.
+_OPPOSITES = (("bank", "risk", 4), ("counts", "doesnt_count", 1))
+# The host's lines suggest these without listing them: how many of their wordings count as offered.
+_ALWAYS_WEIGHED = {"yes": 1, "no": 1, "missed": 1, "wake": 2}
+LONGEST_COMMAND = 40
+_CORES_TRIED = 12
+# How alike a misspelt phrase must be, out of 100.
+_PHRASE_LIKENESS = 90
+
+
+class Phrasebook:
+    def __init__(self, lang: str) -> None:
+        data = language.read(lang, "commands")
+        self.lang = lang
+        self._templates: dict[str, list[str]] = data["intents"]
+        self.intents = tuple(self._templates)
+        self._checks: dict[str, str] = data["checks"]
+        self._talk: dict[str, list[str]] = data["talk"]
+        self._talk_words = {intent: set(phrases_of(talk)) for intent, talk in self._talk.items()}
+        self._requests = phrases_of(data["requests"])
+        self._padding = {*phrases_of(data["padding"]), *self._requests}
+        self._longest_padding = max(map(len, self._padding))
+        self._objections = {fold(word) for word in data["objections"]}
+        self._negations = {fold(word) for word in data["negations"]}
+        self._everyday = set(phrases_of(data["everyday"]))
+        self.number_words: list[str] = [names[0] for names in data["numbers"]]
+        self._plain: dict[str, set[Words]] = {}
+        self._slotted: dict[str, list[Words]] = {}
+        for intent, templates in self._templates.items():
+            phrases = phrases_of(templates)
+            self._slotted[intent] = [p for p in phrases if not set(p).isdisjoint(BLANKS)]
+            self._plain[intent] = set(phrases) - set(self._slotted[intent])
+        self._spelt = {" ".join(p): p for plain in self._plain.values() for p in sorted(plain)}
+        self._longest = max(map(len, self._spelt.values()))
+        self._sayings: dict[str, list[str]] = {}
+
+    def usual(self, intent: str) -> str:
+        """The phrase that help, buttons and events give for an intent."""
+        return self._templates[intent][0]
+
+    def wordings(self, intent: str) -> list[str]:
+        """The first phrase of each of an intent's templates."""
+        return [next(expand(t)) for t in self._templates[intent] if "{" not in t]
+
+    def sayings(self, intent: str) -> list[str]:
+        """All that a recogniser should listen for: an intent's phrases, and talk about it."""
+        if intent not in self._sayings:
+            templates = self._templates[intent] + self._talk.get(intent, [])
+            self._sayings[intent] = [p for t in templates for p in expand(t) if "{" not in p]
+        return self._sayings[intent]
+
+    def expected(
+        self, offered: Sequence[str], choices: Sequence[str], asides: Sequence[str]
+    ) -> dict[str, Relevance]:
+        """What a recogniser should listen for, given the phrases offered and the intents open."""
+        found: dict[str, Relevance] = {p: "aside" for i in asides for p in self.sayings(i)}
+        replies = [p for intent in choices for p in self.sayings(intent)]
+        replies += [str(n) for n, word in enumerate(self.number_words) if word in offered]
+        for one, other, most in _OPPOSITES:
+            if one in choices and other in choices:
+                for pair in product(self.wordings(one)[:most], self.wordings(other)[:most]):
+                    replies += map(". ".join, permutations(pair))
+        offers = [*offered, *(p for i in _ALWAYS_WEIGHED if i in choices for p in self._first(i))]
+        found.update((phrase, "reply") for phrase in replies)
+        found.update((phrase, "offered") for phrase in offers)
+        return found
+
+    def _first(self, intent: str) -> list[str]:
+        return self.wordings(intent)[: _ALWAYS_WEIGHED[intent]]
+
+    def intent_of(self, phrase: str) -> str | None:
+        return next((intent for intent in self._templates if self.usual(intent) == phrase), None)
+
+    def check(self, command: Command) -> str:
+        """The short question that makes sure of a command: "Bank it?"."""
+        blanks = dict(zip(("name", "other"), command.names, strict=False))
+        blanks |= {"text": command.text} if command.text else {}
+        blanks |= {} if command.number is None else {"number": str(command.number)}
+        usual = self._checks["otherwise"].format(phrase=self.usual(command.intent))
+        for wording in [*self._checks.get(command.intent, "").split(" / "), usual]:
+            if wording and all(w[1:-1] in blanks for w in words_of(wording) if w[0] == "{"):
+                question = wording.format_map(blanks)
+                return question[0].upper() + question[1:]
+        raise ValueError(f"{command} lacks what its check names")
+
+    def reserved(self, name: str) -> bool:
+        """Whether calling a player this would be giving a command."""
+        return self._exactly(words_of(name), self.intents) is not None
+
+    def parse(
+        self, text: str, intents: Sequence[str], players: Sequence[str] = (), typed: bool = False
+    ) -> Command | None:
+        """The first of `intents` that the whole text asks for, in the grammar's words."""
+        found = self.read(text, intents, Table(self.lang, tuple(players), typed))
+        return found if isinstance(found, Command) else None
+
+    def read(self, text: str, intents: Sequence[str], table: Table) -> Command | Miss | None:
+        """As `parse`, but says why a line that the grammar knows is no command."""
+        text = tidy(text)
+        words = words_of(text)
+        if not 0 < len(words) <= LONGEST_COMMAND:
+            # A player may be called by an emoji.
+            named = "player" in intents and text in table.players
+            return Command("player", names=(text,)) if named else None
+        padding = self._padding_in(text, words)
+        cores = _cores(len(words), padding)
+        found = (
+            self._plainly(words, cores, intents)
+            or self._talked_about(words, cores, intents)
+            or self._with_blanks(text, words, cores, intents, table)
+        )
+        if not isinstance(found, Command):
+            found = self._several(words, padding, intents) or found
+        found = found or self._misspelt(words, cores, intents)
+        if found is None:
+            return None
+        intent = found.intent if isinstance(found, Command) else found.wanted
+        if {fold(self.usual("yes")), fold(self.usual("no"))} <= set(words) and intent in (
+            "yes",
+            "no",
+        ):
+            found = Miss("both")
+        if intent not in QUESTIONS and self.only_asks(text, table.typed):
+            return Miss("about", intent)
+        return found
+
+    def only_asks(self, text: str, typed: bool) -> bool:
+        """Whether this is a question, and not one that makes a request: "can you...?"."""
+        words = words_of(text)
+        # A recogniser's question mark on a lone word is mostly its own invention.
+        if not text.rstrip(" !").endswith("?") or not (typed or len(words) > 1):
+            return False
+        starts = {start for start, _ in _cores(len(words), self._padding_in(text, words))}
+        return not any(words[i : i + len(r)] == r for r in self._requests for i in starts)
+
+    def is_long(self, text: str) -> bool:
+        """Whether more than one word is left without padding: too much for an answer alone."""
+        words = words_of(text)[:LONGEST_COMMAND]
+        cores = _cores(len(words), self._padding_in(text, words))
+        return all(end - start > 1 for start, end in cores)
+
+    def _padding_in(self, text: str, words: Words) -> set[Stretch]:
+        found = {
+            (start, end)
+            for start in range(len(words))
+            for end in range(start + 1, min(start + self._longest_padding, len(words)) + 1)
+            if words[start:end] in self._padding
+        }
+        spans = word_spans(text)
+        for at, word in enumerate(words[:-1]):
+            set_off = text[spans[at].end() : spans[at + 1].start()].strip()
+            # With no punctuation to go by, "no we missed" still objects, and "no joker" does not.
+            goes_on = at + 2 < len(words) and all(start != at + 2 for start, _ in found)
+            if word in self._objections and (set_off or goes_on):
+                found.add((at, at + 1))
+        return found
+
+    def _exactly(self, words: Words, intents: Sequence[str]) -> Command | None:
+        intent = next((intent for intent in intents if words in self._plain[intent]), None)
+        return Command(intent, everyday=words in self._everyday) if intent else None
+
+    def _plainly(
+        self, words: Words, cores: list[Stretch], intents: Sequence[str]
+    ) -> Command | None:
+        return next(filter(None, (self._exactly(words[i:j], intents) for i, j in cores)), None)
+
+    def _talked_about(
+        self, words: Words, cores: list[Stretch], intents: Sequence[str]
+    ) -> Miss | None:
+        for intent in intents:
+            if any(words[i:j] in self._talk_words.get(intent, ()) for i, j in cores):
+                return Miss("about", intent)
+        return None
+
+    def _with_blanks(
+        self, text: str, words: Words, cores: list[Stretch], intents: Sequence[str], table: Table
+    ) -> Command | Miss | None:
+        spans, known = word_spans(text), {*words, *BLANKS}
+        patterns = [(i, p) for i in intents for p in self._slotted[i] if known.issuperset(p)]
+        doubtful: list[Command | Miss] = []
+        for start, end in cores[::-1][:_CORES_TRIED]:
+            for intent, pattern in patterns:
+                for blanks in fits(pattern, words[:end], start):
+                    said = [(k, text[spans[i].start() : spans[j - 1].end()]) for k, i, j in blanks]
+                    found = filled(intent, said, table)
+                    everyday = pattern in self._everyday
+                    if isinstance(found, Command) and found.basis == "said":
+                        return replace(found, everyday=everyday)
+                    if isinstance(found, Command):
+                        doubtful.insert(0, replace(found, everyday=True))
+                    elif found and not everyday and not set(pattern) <= set(BLANKS):
+                        doubtful.append(found)
+        return doubtful[0] if doubtful else None
+
+    def _several(
+        self, words: Words, padding: set[Stretch], intents: Sequence[str]
+    ) -> Command | Miss | None:
+        """Commands in a row, as when two players answer at once."""
+        reached: dict[int, tuple[Command, ...]] = {0: ()}
+        for start in range(len(words)):
+            last = min(start + self._longest, len(words))
+            for end in range(last, start, -1) if start in reached else ():
+                command = self._exactly(words[start:end], intents)
+                if command or (start, end) in padding:
+                    found = (*reached[start], command) if command else reached[start]
+                    reached[end] = min(reached.get(end, found), found, key=len)
+        asked = reached.get(len(words))
+        if not asked:
+            return None
+        first = min(asked, key=lambda command: command.everyday)
+        return first if all(map(first.agrees_with, asked)) else Miss("both")
+
+    def _misspelt(
+        self, words: Words, cores: list[Stretch], intents: Sequence[str]
+    ) -> Command | None:
+        for start, end in cores[:_CORES_TRIED]:
+            said = words[start:end]
+            for spelt, _, _ in process.extract(
+                " ".join(said), self._spelt.keys(), scorer=fuzz.ratio, score_cutoff=_PHRASE_LIKENESS
+            ):
+                phrase = self._spelt[spelt]
+                same_sense = self._negations & set(said) == self._negations & set(phrase)
+                command = self._exactly(phrase, intents)
+                if command and same_sense and OSA.distance(" ".join(said), spelt) == 1:
+                    return command
+        return None
+
+
+def _cores(length: int, padding: set[Stretch]) -> list[Stretch]:
+    """Where the command may lie once padding is off its ends, longest first."""
+    starts, ends = {0}, {length}
+    for start, end in sorted(padding):
+        if start in starts:
+            starts.add(end)
+    for start, end in sorted(padding, reverse=True):
+        if end in ends:
+            ends.add(start)
+    return sorted(((i, j) for i in starts for j in ends if i < j), key=lambda c: (c[0] - c[1], c))
+
+
+@cache
+def phrasebook(lang: str) -> Phrasebook:
+    return Phrasebook(lang)

@@ -1,0 +1,62 @@
+"""What a line can turn out to mean."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+# The classifier's name for a line that asks nothing of the host.
+TALK = "talk"
+# A line and its language in; the probability of each intent, and of TALK, out.
+Classifier = Callable[[str, str], Mapping[str, float]]
+
+# Asked as a question, these are still requests. Any other intent is then only talked about.
+QUESTIONS = frozenset(
+    {"repeat", "repeat_theme", "score", "whose_turn", "stake", "teams", "help", "settings"}
+    | {"sounds", "tutorial", "explain", "topic", "expected", "cards_left", "series_score"}
+    | {"records", "which_packs", "show_link", "hear_me", "hello", "wait", "stuck", "dispute"}
+    | {"replay", "replay_slowly", "faster", "slower", "louder", "quieter", "pause"}
+    | {"player", "head_count", "names", "rename"}
+)
+# The intents of one group are one reply: "that counts, same word".
+AGREEING = (
+    {"yes", "counts", "matched"},
+    {"no", "doesnt_count", "missed"},
+    {"yes", "ready", "resume", "rematch", "wake", "same_flock", "try_again"},
+    {"wait", "pause"},
+    {"repeat", "repeat_theme"},
+    {"stuck", "skip"},
+    {"hello", "hear_me"},
+    {"thanks", "quit"},
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    intent: str
+    number: int | None = None
+    names: tuple[str, ...] = ()
+    text: str = ""
+    # In the grammar's words; inferred by the classifier; or likely, but to be checked first.
+    basis: Literal["said", "inferred", "unsure"] = field(default="said", compare=False)
+    # The players that a doubtful name may be. The likeliest is first, and is the one in `names`.
+    among: tuple[str, ...] = field(default=(), compare=False)
+    # Said in words that are also small talk: "go on", "hang on".
+    everyday: bool = field(default=False, compare=False)
+
+    def agrees_with(self, other: "Command") -> bool:
+        pair = {self.intent, other.intent}
+        return self == other or (len(pair) == 2 and any(pair <= group for group in AGREEING))
+
+
+@dataclass(frozen=True, slots=True)
+class Miss:
+    """A line that is no command.
+
+    talk: not meant for the host. unclear: meant for it, and `wanted` is its best guess.
+    both: two replies that disagree. about: asks about `wanted`, or denies it.
+    not_now: plainly `wanted`, which is not open. who: `wanted` needs a player, and `text` is none.
+    """
+
+    kind: Literal["talk", "unclear", "both", "about", "not_now", "who"]
+    wanted: str | None = None
+    text: str = ""
