@@ -70,7 +70,7 @@ def test_a_language_with_no_piper_voice_gets_the_systems_own(new_voice):
 
 def test_markup_in_a_players_name_is_read_as_text(new_voice):
     voice = new_voice("system")
-    assert np.array_equal(voice.render("[[Ana]] <b>\x1b", "en"), voice.render("Ana b", "en"))
+    assert np.array_equal(voice.render("[[Ana]] <z>\x1b", "en"), voice.render("Ana z", "en"))
     assert len(voice.render("[[ ]] ... \0", "en")) == 0
 
 

@@ -9,23 +9,24 @@ from voicehost.voice.text import sentences
     ("text", "expected"),
     [
         ("A match! Bank, or one more?", ["A match!", "Bank, or one more?"]),
-        ("Dr. Who and J. Smith win.", ["Dr. Who and J. Smith win."]),
+        ("Dr. Who and J. Smith win.", ["Doctor Who and J. Smith win."]),
         ("« Prêts » ? C’est à vous !", ["Prêts?", "C'est à vous!"]),
-        ("[[b'a:]] <rate speed='9'/>", ["b'a: rate speed='9'/"]),
+        ("[[b'a:]] <rate speed/>", ["b'a: rate speed/"]),
+        ("A number < 10. ____ and chips.", ["A number less than ten.", "blank and chips."]),
         ("... ?", []),
     ],
 )
 def test_text_is_cut_into_plain_sentences(text, expected):
-    assert sentences(text) == expected
+    assert sentences(text, "en") == expected
 
 
 @given(st.text("ab ,.[]<>\0\n", max_size=400) | st.text())
 def test_any_text_gives_short_pieces_with_no_markup(text):
-    for piece in sentences(text):
+    for piece in sentences(text, "en"):
         assert 0 < len(piece) <= 100
         assert not set(piece) & set("[]<>\0\n")
 
 
 def test_a_long_sentence_loses_no_word():
-    text = ", ".join(f"sheep number {number}" for number in range(40))
-    assert " ".join(sentences(text)) == text
+    text = ", ".join(f"sheep called {letter}a" for letter in "bcdfghjklmnprstvwz" * 2)
+    assert " ".join(sentences(text, "en")) == text

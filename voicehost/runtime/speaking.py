@@ -91,7 +91,7 @@ class Speaking:
         lang, settings = room.conversation.lang, room.conversation.settings
         self._vital_until_s = np.inf if line.vital else self._vital_until_s
         announced = False
-        for sentence in sentences(line.text) or [""]:
+        for sentence in sentences(line.text, lang) or [""]:
             speech = room.mouth.render(sentence, lang, settings.speed)
             if self.spoke or announced:
                 self._make_way(QUEUE_AHEAD_S)

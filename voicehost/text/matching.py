@@ -1,217 +1,167 @@
-"""When two written answers are the same answer. Pure text: it serves typed games too.
+"""When two written answers are the same answer: when they would be said alike, or the deck says so.
 
-Articles, fillers, "7" for "seven" and the spelling of one sound never matter; synonyms and near
-neighbours always do. What each language needs is in its words.toml.
+Articles, fillers, "7" for "seven", the theme's own words and the spelling of one sound never
+matter; synonyms and near neighbours always do. What each language needs is in its words.toml.
 """
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cache, lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import product
 
 from voicehost import lang as language
+from voicehost.text.answer import Words, bare_words, is_echo, readings, words
+from voicehost.text.sounds import misspelt, sound
 
-Words = tuple[str, ...]
-Rules = tuple[tuple[re.Pattern[str], str], ...]
+__all__ = ["answer_key", "bare", "bare_words", "is_echo", "is_noise", "same_answer", "words"]
 
-# Shorter words that differ by a letter are different words.
-_SHORTEST_MISSPELLING = 6
-_VOWELS = frozenset("aeiouy")
-_TOKEN = re.compile(r"(?<!\S)-(?=\d)|\d+\.\d+|[^\W_]+(?:'[^\W_]+)*'?|&")
+_THOUSANDS = re.compile(r"(?<=\d)[,.\s](?=\d{3}(?!\d))")
 
 
-@dataclass(frozen=True)
-class _Language:
-    openers: tuple[Words, ...]
-    tails: tuple[Words, ...]
-    hesitations: frozenset[str]
-    echoes: frozenset[Words]
-    noises: re.Pattern[str]
-    rewrites: dict[str, str]
-    plural_endings: Rules
-    singulars: frozenset[str]
-    irregular: dict[str, str]
-    sound_rules: Rules
-    sound_exceptions: dict[str, str]
-    homophones: dict[str, str]
-
-
-@cache
-def _language(lang: str) -> _Language:
-    data = language.read(lang, "words")
-
-    def phrases(texts: Iterable[str]) -> tuple[Words, ...]:
-        return tuple(sorted((words(text, lang) for text in texts), key=len, reverse=True))
-
-    def rules(pairs: list[list[str]]) -> Rules:
-        return tuple((re.compile(pattern), replacement) for pattern, replacement in pairs)
-
-    groups = [group.split() for group in data["sounds"]["homophones"]]
-    return _Language(
-        openers=phrases(data["articles"] + data["lead_ins"]),
-        tails=phrases(data["tails"]),
-        hesitations=frozenset(data["hesitations"]),
-        echoes=frozenset(phrases(data["echoes"])),
-        noises=re.compile(data["noises"]),
-        rewrites=data["rewrites"],
-        plural_endings=rules(data["plurals"]["endings"]),
-        singulars=frozenset(data["plurals"]["singulars"]),
-        irregular=data["plurals"]["irregular"],
-        sound_rules=rules(data["sounds"]["rules"]),
-        sound_exceptions=data["sounds"]["exceptions"],
-        homophones={word: group[0] for group in groups for word in group},
-    )
-
-
-def words(text: str, lang: str) -> Words:
-    """The words in lower case, without punctuation; an elided one keeps its apostrophe ("l'")."""
-    text = unicodedata.normalize("NFKC", text).casefold()
-    text = text.replace("’", "'").replace("œ", "oe").replace("æ", "ae")
-    text = re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", text)
-    text = re.sub(r"(?<=\d),(?=\d)", ".", text)
-    elisions = language.read(lang, "words")["elisions"]
-    found: list[str] = []
-    for token in _TOKEN.findall(text):
-        head, apostrophe, rest = token.partition("'")
-        if apostrophe and head in elisions:
-            found += [head + apostrophe, rest] if rest else [head + apostrophe]
-        else:
-            found.append(token.rstrip("'"))
-    return tuple(found)
-
-
-@lru_cache(maxsize=4096)
-def bare_words(text: str, lang: str) -> Words:
-    """The answer itself: "Um, a banana too!" is ("banana",)."""
-    known = _language(lang)
-    said = tuple(word for word in words(text, lang) if word not in known.hesitations)
-    while opener := next((o for o in known.openers if said[: len(o)] == o != said), None):
-        if said in known.echoes:
-            break
-        said = said[len(opener) :]
-    while tail := next((t for t in known.tails if said[-len(t) :] == t != said), None):
-        if said in known.echoes:
-            break
-        said = said[: -len(tail)]
-    return _said_once(said)
+def same_answer(
+    a: str,
+    b: str,
+    lang: str,
+    plurals_match: bool = True,
+    *,
+    theme: str = "",
+    spellings: Sequence[Sequence[str]] = (),
+) -> bool:
+    """`theme` is the text of the theme, and `spellings` its listed answers, each with its own."""
+    if _said_alike(a, b, lang, plurals_match):
+        return True
+    listed_a, listed_b = (_listed_as(text, spellings, lang, plurals_match) for text in (a, b))
+    if listed_a and listed_b:
+        return bool(listed_a & listed_b)
+    if _spelt_alike(a, b, lang):
+        return True
+    for one, other, listed in ((a, b, listed_b), (b, a, listed_a)):
+        others = [other, *(spelling for index in listed for spelling in spellings[index])]
+        for each in others:
+            if _spelt_alike(one, each, lang):
+                return True
+            if _adds_theme(one, each, theme, lang, plurals_match):
+                return True
+            if _adds_theme(each, one, theme, lang, plurals_match):
+                return True
+    return False
 
 
 def bare(text: str, lang: str) -> str:
-    """The same, as text."""
+    """The answer itself, as it was written: "Um, a banana too!" is "banana"."""
     return " ".join(bare_words(text, lang)).replace("' ", "'")
-
-
-def _said_once(said: Words) -> Words:
-    """Players repeat themselves, and so do recognisers: "banana, banana" is one answer."""
-    for length in range(1, len(said) // 2 + 1):
-        once = said[:length]
-        if said == once * (len(said) // length) and len("".join(once)) > 2:
-            return once
-    return said
-
-
-def is_echo(text: str, lang: str) -> bool:
-    """Whether this is only "same", "yes" or the like, which may stand in place of an answer."""
-    return bare_words(text, lang) in _language(lang).echoes
 
 
 def is_noise(text: str, lang: str) -> bool:
     """Whether this is nothing, or what a recogniser writes for laughter, a cough or noise."""
     said = " ".join(bare_words(text, lang))
-    return not said or _language(lang).noises.fullmatch(said[:80]) is not None
-
-
-def _in_figures(said: Words, lang: str) -> Words:
-    from text_to_num import alpha2digit
-
-    rewrites = _language(lang).rewrites
-    figures = alpha2digit(" ".join(said), lang, 0).replace(",", ".")
-    return tuple(rewrites.get(word, word) for word in figures.split())
-
-
-def _rewrite(word: str, rules: Rules) -> str:
-    for pattern, replacement in rules:
-        word = pattern.sub(replacement, word)
-    return word
-
-
-def _unaccented(text: str) -> str:
-    plain = "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
-    return unicodedata.normalize("NFC", plain)
-
-
-def _singular(word: str, known: _Language) -> str:
-    if word in known.singulars:
-        return word
-    return _rewrite(known.irregular.get(word, word), known.plural_endings)
-
-
-@cache
-def _homophone_stems(lang: str) -> dict[str, str]:
-    """The homophones once plurals are gone: "pears" meets "pair", but "print" not "prince"."""
-    known = _language(lang)
-    return {
-        _singular(word, known): _singular(to, known)
-        for word, to in known.homophones.items()
-        if not any(each.endswith("s") and _singular(each, known) != each for each in (word, to))
-    }
-
-
-def _sound(word: str, lang: str, plurals_match: bool) -> str:
-    known = _language(lang)
-    word = word.replace("'", "")
-    if plurals_match:
-        word = _singular(word, known)
-        word = _homophone_stems(lang).get(word, word)
-    elif word in known.homophones or not word.endswith("s"):
-        word = known.homophones.get(word, word)
-    else:
-        word = known.homophones.get(word[:-1], word[:-1]) + "s"
-    exceptions = known.sound_exceptions
-    word = exceptions.get(word) or exceptions.get(word.removesuffix("s"), word)
-    return _unaccented(_rewrite(word, known.sound_rules))
+    return not said or re.fullmatch(language.read(lang, "words")["noises"], said[:80]) is not None
 
 
 @lru_cache(maxsize=8192)
 def answer_key(text: str, lang: str, plurals_match: bool = True) -> str:
-    """A spelling of the answer's sound: equal keys are the same answer, and "" is none."""
-    said = _in_figures(bare_words(text, lang), lang)
-    return "".join(_sound(word, lang, plurals_match) for word in said)
+    """A spelling of the bare answer's sound: equal keys are the same answer, and "" is none."""
+    said = readings(text, lang)
+    only_hesitation = words(text, lang) and not bare_words(text, lang)
+    if not said or only_hesitation:
+        return ""
+    return _key(said[-1], lang, plurals_match)
 
 
-def same_answer(a: str, b: str, lang: str, plurals_match: bool = True) -> bool:
-    key_a, key_b = answer_key(a, lang, plurals_match), answer_key(b, lang, plurals_match)
-    if not key_a or not key_b:
-        return False
-    if key_a == key_b or answer_key(a, lang, False) == answer_key(b, lang, False):
+def _key(said: Words, lang: str, plurals_match: bool) -> str:
+    """Words run together, as "ice cream" and "icecream" do, but 1 and 2 never make 12."""
+    sounds = " ".join(sound(word, lang, plurals_match) for word in said)
+    return re.sub(r"(?<!\d) | (?!\d)", "", sounds)
+
+
+@lru_cache(maxsize=8192)
+def _keys(text: str, lang: str, plurals_match: bool) -> frozenset[tuple[bool, str]]:
+    # Nobody says capitals, though they decide whether "XIV" is read as a number.
+    said = {*readings(text, lang), *readings(text.lower(), lang)}
+    stemmed = {False, plurals_match}
+    return frozenset((stems, _key(each, lang, stems)) for each in said for stems in stemmed)
+
+
+def _said_alike(a: str, b: str, lang: str, plurals_match: bool) -> bool:
+    keys_a, keys_b = _keys(a, lang, plurals_match), _keys(b, lang, plurals_match)
+    if not keys_a and not keys_b:
+        return _pictures(a) == _pictures(b) != ""
+    return bool(keys_a & keys_b) and not _told_apart(a, b)
+
+
+def _pictures(text: str) -> str:
+    return "".join(c for c in text if unicodedata.category(c) == "So" and c not in "®™©°")
+
+
+def _told_apart(a: str, b: str) -> bool:
+    """By what the words leave out: 19:30 is not 1930, and "🍎 pie" is not "🍋 pie"."""
+    figures_a, figures_b = (re.findall(r"\d+", _THOUSANDS.sub("", text)) for text in (a, b))
+    if figures_a != figures_b and "".join(figures_a) == "".join(figures_b):
         return True
-    return misspelt(" ".join(bare_words(a, lang)), " ".join(bare_words(b, lang)), lang)
+    pictures = {_pictures(a), _pictures(b)}
+    return len(pictures) == 2 and "" not in pictures
 
 
-def misspelt(a: str, b: str, lang: str) -> bool:
-    """Whether these are one word, spelt two ways: "brocoli" and "broccoli", never cat and bat."""
-    plain_a, plain_b = (re.sub(r"[ ']", "", _unaccented(text)) for text in (a, b))
-    if plain_a != plain_b and not _slip_apart(plain_a, plain_b):
+def _spelt_alike(a: str, b: str, lang: str) -> bool:
+    said_a, said_b = readings(a, lang), readings(b, lang)
+    if not said_a or not said_b or _told_apart(a, b):
         return False
-    if a.replace(" ", "") == b.replace(" ", ""):
-        return True
-    # The dictionary is slow to load, and only needed to tell "desert" from "dessert".
-    import simplemma
-
-    return not all(simplemma.is_known(word, lang) for word in f"{a} {b}".split())
+    bare_a, bare_b = " ".join(said_a[-1]), " ".join(said_b[-1])
+    same_figures = re.findall(r"\d+", bare_a) == re.findall(r"\d+", bare_b)
+    return same_figures and misspelt(bare_a, bare_b, lang)
 
 
-def _slip_apart(a: str, b: str) -> bool:
-    """Whether only doubled letters, or one vowel after the first syllable, tell them apart."""
-    from rapidfuzz.distance import Levenshtein
+def _listed_as(
+    text: str, spellings: Sequence[Sequence[str]], lang: str, plurals_match: bool
+) -> set[int]:
+    return {
+        index
+        for index, group in enumerate(spellings)
+        if any(_said_alike(text, spelling, lang, plurals_match) for spelling in group)
+    }
 
-    if min(len(a), len(b)) < _SHORTEST_MISSPELLING or re.search(r"\d", a + b):
+
+def _adds_theme(longer: str, shorter: str, theme: str, lang: str, plurals_match: bool) -> bool:
+    """Whether `longer` is `shorter` with words of the theme around it: "ten minutes" and "ten"."""
+    if not theme:
         return False
-    a, b = (re.sub(r"(.)\1", r"\1", text) for text in (a, b))
-    if Levenshtein.distance(a, b, score_cutoff=1) != 1:
-        return a == b
-    (edit,) = Levenshtein.editops(a, b)
-    at = edit.src_pos
-    unstressed = re.search("[aeiouy][^aeiouy]", a[:at]) is not None and at < len(a) - 1
-    return edit.tag == "replace" and unstressed and {a[at], b[at]} <= _VOWELS
+    keys = _keys(shorter, lang, plurals_match)
+    return any(
+        (stems, _key(bare_core, lang, stems)) in keys
+        for said in readings(longer, lang)
+        for core in _cores(said, theme, lang)
+        for bare_core in (core, *readings(" ".join(core), lang))
+        for stems in {False, plurals_match}
+    )
+
+
+def _cores(said: Words, theme: str, lang: str) -> Iterator[Words]:
+    """What is left of an answer without a run of the theme's words at either end."""
+    negations = language.read(lang, "words")["negations"]
+
+    def times_in_theme(run: Words) -> int:
+        return _theme_sounds(theme, lang).count(_spaced(run, lang))
+
+    def adds_nothing(run: Words) -> bool:
+        counts = any(word[0].isdigit() or word in negations for word in run)
+        return not run or (not counts and times_in_theme(run) > 0)
+
+    starts = [at for at in range(len(said)) if adds_nothing(said[:at])]
+    ends = [at for at in range(1, len(said) + 1) if adds_nothing(said[at:])]
+    for start, end in product(starts, ends):
+        core, around = said[start:end], [run for run in (said[:start], said[end:]) if run]
+        # On "Red wine or white wine?", "red wine" is "red", and is not "wine".
+        if core and around and times_in_theme(core) < min(map(times_in_theme, around)):
+            yield core
+
+
+def _spaced(said: Words, lang: str) -> str:
+    return "".join(f"<{sound(word, lang, True)}>" for word in said)
+
+
+@lru_cache(maxsize=64)
+def _theme_sounds(theme: str, lang: str) -> str:
+    implied = language.read(lang, "words")["implied"]
+    texts = [theme, *(extra for pattern, extra in implied if re.search(pattern, theme.lower()))]
+    return " ".join(_spaced(said[0], lang) for text in texts if (said := readings(text, lang)))

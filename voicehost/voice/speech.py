@@ -63,14 +63,14 @@ class Voice:
         speed = _within_range(speed)
         parts = []
         with self.hold():
-            for sentence in sentences(text):
+            for sentence in sentences(text, lang):
                 parts += [self._sentence(sentence, lang, speed), silence(_PAUSE_S / speed)]
         return np.concatenate(parts[:-1]) if parts else silence(0)
 
     def prepare(self, texts: Iterable[str], lang: str, speed: float = 1.0) -> None:
         """Render these in the background, in order, before those of earlier calls."""
         speed = _within_range(speed)
-        jobs = [(sentence, lang, speed) for text in texts for sentence in sentences(text)]
+        jobs = [(sentence, lang, speed) for text in texts for sentence in sentences(text, lang)]
         with self._changed:
             self._ahead.extendleft(reversed(dict.fromkeys(jobs)))
             self._changed.notify_all()
