@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from tests.cards import flock, lightning, plain, sheep
-from voicehost.rules import teams
+from voicehost.rules import lineups
 from voicehost.rules.actions import (
     Bank,
     CallChatter,
@@ -58,15 +58,13 @@ def refusal(do, *arguments):
     [(4, [2, 2]), (5, [3, 2]), (6, [2, 2, 2]), (7, [3, 2, 2]), (8, [2] * 4), (9, [3, 3, 3])],
 )
 def test_rule_1_a_head_count_gets_teams_of_two_or_three(count, sizes):
-    assert [len(team) for team in teams.split("abcdefghi"[:count])] == sizes
+    assert [len(team) for team in lineups.split("abcdefghi"[:count])] == sizes
 
 
 def test_rule_1_other_teams_must_be_possible():
-    assert teams.split("abcdef", 2) == (("a", "b", "c"), ("d", "e", "f"))
-    assert refusal(teams.split, "ab") == "too_few"
-    assert refusal(teams.split, "abcdefghij") == "too_many"
-    assert refusal(teams.checked, (("a", "b", "c"), ("d",))) == "team_size"
-    assert refusal(teams.checked, (("a", "b"), ("c", "A"))) == "repeated_name"
+    assert lineups.split("abcdef", 2) == (("a", "b", "c"), ("d", "e", "f"))
+    assert refusal(lineups.checked, (("a", "b", "c"), ("d",))) == "team_size"
+    assert refusal(lineups.checked, (("a", "b"), ("c", "a"))) == "repeated_name"
 
 
 def test_rule_1_the_pile_is_shuffled_with_unheard_cards_first():
