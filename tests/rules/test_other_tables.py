@@ -76,41 +76,41 @@ def test_a_table_grows_from_one_to_twelve_and_back_without_losing_anybody():
     assert ("Ben", "Dan") in lineups.joined(THREE, "Dan", beside="Ben")
 
 
-def test_the_wolf_takes_a_missed_card_and_the_stake_is_lost():
+def test_the_wolf_has_a_head_start_and_gains_a_point_from_any_miss():
+    assert (couple().target, couple().wolf_score, couple(target=5).wolf_score) == (20, 3, 0)
     game = after(couple(1, 3), *MATCH, Risk(), *MISS)
-    assert (game.scores, game.wolf_score, game.playing) == ((0,), 3, ("Ana", "Ben"))
+    assert (game.scores, game.wolf_score, game.playing) == ((0,), 4, ("Ana", "Ben"))
 
 
 def test_the_wolf_gains_nothing_from_a_bank_or_a_skip():
     game = after(couple(2), *MATCH, Bank(), Draw(), Skip())
-    assert (game.scores, game.wolf_score) == ((2,), 0)
+    assert (game.scores, game.wolf_score) == ((2,), 3)
 
 
-def test_a_risk_that_pays_makes_the_wolf_drop_his_latest_card():
-    game = after(couple(1, 3), *MISS * 2, *MATCH)
-    assert game.wolf_score == 4
-    game = after(game, Risk(), *MATCH)
-    assert (game.wolf_score, after(game, Bank()).scores) == (1, (2,))
+def test_a_risk_that_pays_drives_the_wolf_back_but_never_below_nothing():
+    games = [after(couple(), *MATCH, *(Risk(), *MATCH) * risks) for risks in range(3)]
+    assert [game.wolf_score for game in games] == [3, 1, 0]
+    assert after(games[-1], Bank()).scores == (3,)
 
 
 def test_the_first_to_the_target_wins_the_wolf_or_the_couple():
-    lost = after(couple(3, 2, target=5), *MISS * 2)
+    lost = after(couple(target=5), *MISS * 5)
     won = after(couple(3, 2, target=5), *MATCH, Bank(), *MATCH)
     assert (lost.phase, lost.winners) == ("over", ())
     assert (won.phase, won.winners) == ("over", ("Ana", "Ben"))
 
 
 def test_when_the_cards_run_out_the_couple_wins_a_tie():
-    two_cards = game_of(*flock(2), lineup=COUPLE)
+    two_cards = game_of(*flock(2), lineup=COUPLE, target=5)
     assert after(two_cards, *MISS, *MATCH).winners == ("Ana", "Ben")
     assert after(two_cards, *MISS, *MISS).winners == ()
 
 
-def test_a_couple_rules_on_its_own_doubts_and_an_appeal_takes_the_card_from_the_wolf():
-    record = Record(couple(3, muerte=True)).play(Draw()).play(Settle(False))
+def test_a_couple_rules_on_its_own_doubts_and_an_appeal_takes_the_point_from_the_wolf():
+    record = Record(couple(2, muerte=True)).play(Draw()).play(Settle(False))
     assert (record.game.opponents, record.game.house.muerte) == (("Ana", "Ben"), False)
     overturned = record.appeal(same=True).game
-    assert (overturned.wolf_score, overturned.at_stake) == (0, (3,))
+    assert (record.game.wolf_score, overturned.wolf_score, overturned.at_stake) == (4, 3, (2,))
 
 
 def test_a_lone_player_gets_only_themes_with_a_list_and_no_lightning():

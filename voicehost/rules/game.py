@@ -63,9 +63,8 @@ class Game:
     points_out: int = 0
     turns_played: int = 0
     children: tuple[Player, ...] = ()
-    # With two players, the value of each card that the wolf holds.
-    wolf: tuple[int, ...] = ()
-    # With one, what fixes the words of the host's sheep.
+    wolf_score: int = 0
+    # With one player, what fixes the words of the host's sheep.
     seed: int = 0
 
     @property
@@ -147,10 +146,6 @@ class Game:
         return tuple(self.worth(team.cashed) for team in self.teams)
 
     @property
-    def wolf_score(self) -> int:
-        return sum(self.wolf)
-
-    @property
     def winners(self) -> tuple[Player, ...]:
         """Empty before the end, in a three-way draw, and when the wolf or the record wins."""
         return self.way.winners(self) if self.phase == "over" else ()
@@ -161,7 +156,7 @@ class Game:
         in_hand = self.drawn.points if self.phase in ("choosing", "answering", "doubting") else 0
         cashed = sum(sum(team.cashed) for team in self.teams)
         pile = sum(dealt.card.points for dealt in self.pile)
-        return pile + in_hand + sum(self.at_stake) + cashed + (self.joker or 0) + self.wolf_score
+        return pile + in_hand + sum(self.at_stake) + cashed + (self.joker or 0)
 
 
 def new_game(
@@ -171,4 +166,5 @@ def new_game(
     turn = next(i for i, team in enumerate(checked(lineup)) if starter in team)
     teams = tuple(Team(players) for players in lineup)
     house = replace(house, muerte=house.muerte and way_of(lineup).has_opponents)
-    return Game(teams, pile, house, turn, "drawing" if pile else "over", seed=seed)
+    game = Game(teams, pile, house, turn, "drawing" if pile else "over", seed=seed)
+    return game.way.set_up(game)

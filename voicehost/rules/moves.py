@@ -200,7 +200,7 @@ def _end_turn(game: Game) -> Game:
         points_out=game.points_out,
         turns_played=game.turns_played + 1,
         children=game.children,
-        wolf=game.wolf,
+        wolf_score=game.wolf_score,
         seed=game.seed,
     )
     if game.way.is_over(game) or not game.pile:

@@ -19,9 +19,10 @@ SHEEPISHNESS = 2.0
 
 class Solo(Way):
     name = "solo"
-    usual_target = 15
+    # Tuned by scripts/benchmark balance, as is `turns`.
+    usual_target = 20
     has_opponents = False
-    turns = 20
+    turns = 25
 
     def fits(self, sizes: tuple[int, ...]) -> bool:
         return sizes == (1,)

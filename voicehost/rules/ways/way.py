@@ -38,6 +38,9 @@ class Way(ABC):
         """The card as it enters the pile, if it does."""
         return card
 
+    def set_up(self, game: Game) -> Game:
+        return game
+
     def playing(self, game: Game) -> tuple[Player, ...]:
         return game.team.players
 
@@ -61,5 +64,4 @@ class Way(ABC):
         return game
 
     def after_miss(self, game: Game) -> Game:
-        """`game` still shows the missed card, already counted in `points_out`."""
         return game

@@ -11,6 +11,10 @@ from voicehost.rules.ways.way import Way
 if TYPE_CHECKING:
     from voicehost.rules.game import Game
 
+# Tuned by scripts/benchmark balance. The head start is a share of the target.
+HEAD_START = 0.15
+GAIN_ON_A_MISS, LOSS_ON_A_RISK = 1, 2
+
 
 class Wolf(Way):
     name = "wolf"
@@ -20,19 +24,20 @@ class Wolf(Way):
     def fits(self, sizes: tuple[int, ...]) -> bool:
         return sizes == (2,)
 
+    def set_up(self, game: Game) -> Game:
+        return replace(game, wolf_score=int(HEAD_START * game.target))
+
     def after_miss(self, game: Game) -> Game:
-        """The wolf takes the missed card."""
-        points = game.drawn.points
-        return replace(game, wolf=(*game.wolf, points), points_out=game.points_out - points)
+        return replace(game, wolf_score=game.wolf_score + GAIN_ON_A_MISS)
 
     def after_match(self, game: Game) -> Game:
-        """A card won after "one more" makes the wolf drop his latest.
+        """A card won after "one more" drives the wolf back.
 
         Nobody else is waiting for a turn, so without this a risk could never pay.
         """
-        if len(game.at_stake) < 2 or not game.wolf:
+        if len(game.at_stake) < 2:
             return game
-        return replace(game, wolf=game.wolf[:-1], points_out=game.points_out + game.wolf[-1])
+        return replace(game, wolf_score=max(game.wolf_score - LOSS_ON_A_RISK, 0))
 
     def is_over(self, game: Game) -> bool:
         return max(*game.scores, game.wolf_score) >= game.target
