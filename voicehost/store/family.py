@@ -1,0 +1,39 @@
+"""The family's file: its regular players, their games, and the answers learnt from them."""
+
+from pathlib import Path
+from typing import Self
+
+from pydantic import model_validator
+
+from voicehost.dialogue.family import Family
+from voicehost.rules import lineups
+from voicehost.rules.actions import Illegal
+from voicehost.store.files import Stored
+
+NAME = "family.json"
+
+
+class FamilyFile(Stored):
+    """A change to it needs a new version, a migration and a sample, as in formats.py."""
+
+    format: int = 1
+    family: Family
+
+    @model_validator(mode="after")
+    def _usable(self) -> Self:
+        flock = tuple(tuple(player.name for player in team) for team in self.family.flock)
+        words = [word for each in self.family.learnt for word in each.answers]
+        if not all(text.strip() for text in (*lineups.everyone(flock), *words)):
+            raise ValueError("a name or an answer is blank")
+        try:
+            if flock:
+                lineups.checked(flock)
+        except Illegal as error:
+            raise ValueError("these teams cannot play") from error
+        return self
+
+
+def erase(folder: Path) -> None:
+    """The file, with any draft, damaged copy or other version's copy of it."""
+    for path in folder.glob(f"{Path(NAME).stem}.*"):
+        path.unlink()
