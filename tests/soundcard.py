@@ -1,8 +1,8 @@
-"""A sound card with no hardware: a private PulseAudio server, reached through real PortAudio.
+"""An audio device with no hardware: a private sound server, reached through real PortAudio.
 
-    with VirtualCard() as card:
-        game = subprocess.Popen(["voicehost", ...], env=card.environment())
-        card.play(word)  # a player speaks
+    with VirtualCard() as device:
+        game = subprocess.Popen(["voicehost", ...], env=device.environment())
+        device.play(word)  # a player speaks
 
 The microphone hears the sink `room`. The host's speaker plays into it, directly or, given a delay
 or an echo, by way of this process. The input device "second" hears only the sink `second`.
@@ -24,11 +24,10 @@ from pathlib import Path
 import numpy as np
 from scipy.signal import fftconvolve
 
+from tests.sound_servers import SERVERS
 from voicehost.samples import HEARING_RATE
 
 PLAY_LATENCY_S = 0.04  # from `play` to the room, give or take 30 ms
-_MICROPHONE = "module-remap-source source_name=microphone master=room.monitor"
-_SPEAKER = "module-remap-sink sink_name=speaker"
 
 
 def room_response(reverberation_s=0.3, seed=0):
@@ -42,7 +41,7 @@ def room_response(reverberation_s=0.3, seed=0):
 
 
 def _hurry(process_id):
-    """Hardware keeps time however busy the computer is. So does this card, where it may."""
+    """Hardware keeps time however busy the computer is. So does this device, where it may."""
     with contextlib.suppress(OSError):
         os.setpriority(os.PRIO_PROCESS, process_id, -15)
 
@@ -55,6 +54,7 @@ class VirtualCard:
     """`speaker_delay_s` is added to the host's sound and `room` (a response at HEARING_RATE)
     colours it; carrying it adds about 80 ms more. With `headphones` it never reaches the room.
     `players` is handed each 20 ms that the host plays, and returns the room's other sounds then.
+    With `named`, the host's environment names its devices; without, it gets the defaults.
     """
 
     def __init__(
@@ -65,6 +65,8 @@ class VirtualCard:
         rate=48_000,
         channels=2,
         players=None,
+        server="pulseaudio",
+        named=True,
     ):
         self.rate, self.channels = rate, channels
         self._speaker_delay_s, self._room = speaker_delay_s, room
@@ -72,14 +74,18 @@ class VirtualCard:
         self._carried = bool(speaker_delay_s or players) or room is not None
         self._speaker_feeds = "wire" if self._carried or headphones else "room"
         self._folder = Path(tempfile.mkdtemp(prefix="pulse"))  # short: it holds a socket
-        self._server = None
-        self._clients = []
-        self._recorded = []
+        (self._folder / "pulse").mkdir()
+        self.server, self._named = SERVERS[server](self._folder), named
+        self._servers, self._clients, self._recorded = [], [], []
+        self._modules = {}
         # Only the server's devices, so that a test never plays on its developer's speakers.
-        (self._folder / "alsa.conf").write_text(
-            "pcm.pulse { type pulse }\npcm.default { type pulse }\n"
-            'pcm.second { type pulse device "second.monitor" }\n'
-        )
+        (self._folder / "alsa.conf").write_text(self.server.alsa_settings())
+        for name, source in (("pulse", None), ("default", None), ("second", "second.monitor")):
+            self.add_alsa_device(name, self.server.pcm(source))
+
+    def add_alsa_device(self, name, definition):
+        with (self._folder / "alsa.conf").open("a") as settings:
+            settings.write(f"pcm.{name} {definition}\n")
 
     def __enter__(self):
         self.start()
@@ -90,57 +96,43 @@ class VirtualCard:
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def variables(self):
-        """What a process needs in its environment to see this card and no other."""
+        """What a process needs in its environment to see this device and no other."""
         return {
-            "PULSE_SERVER": f"unix:{self._folder}/socket",
+            "PULSE_SERVER": f"unix:{self._folder}/pulse/native",
             "PULSE_COOKIE": str(self._folder / "cookie"),
-            "PULSE_SINK": "speaker",
-            "PULSE_SOURCE": "microphone",
+            "PIPEWIRE_RUNTIME_DIR": str(self._folder),
             "ALSA_CONFIG_PATH": str(self._folder / "alsa.conf"),
+            **(self.server.naming("microphone", "speaker") if self._named else {}),
         }
 
     def environment(self):
         return {**os.environ, **self.variables()}
 
     def start(self):
-        shape = f"rate={self.rate} channels={self.channels} format=s16le norewinds=1"
-        modules = [
-            *(f"module-null-sink sink_name={sink} {shape}" for sink in ("room", "wire", "second")),
-            _MICROPHONE,
-            f"{_SPEAKER} master={self._speaker_feeds}",
-        ]
-        script = self._folder / "start.pa"
-        socket = f"module-native-protocol-unix socket={self._folder}/socket auth-anonymous=1"
-        commands = [f"load-module {module}" for module in modules]
-        commands += ["set-default-source second.monitor", f"load-module {socket}"]
-        script.write_text("\n".join(commands))
-        # A stream dies with its device, as on real hardware, instead of moving to another.
-        (self._folder / "daemon.conf").write_text("rescue-streams = no\n")
-        private = dict.fromkeys(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"], str(self._folder))
-        options = "-n --daemonize=no --exit-idle-time=-1 --use-pid-file=no --disable-shm=yes"
-        self._server = subprocess.Popen(
-            ["pulseaudio", *options.split(), "-F", script],
-            env={
-                **self.environment(),
-                **private,
-                "PULSE_CONFIG": str(self._folder / "daemon.conf"),
-            },
-            stderr=subprocess.DEVNULL,
-        )
-        _hurry(self._server.pid)
+        self._servers = self.server.start(self.environment())
+        for server in self._servers:
+            _hurry(server.pid)
         deadline = time.monotonic() + 20
-        while self._pactl("info", check=False).returncode:
-            assert time.monotonic() < deadline, "PulseAudio did not start"
+        while self.pactl("info", check=False).returncode:
+            assert time.monotonic() < deadline, "the sound server did not start"
             time.sleep(0.05)
+        shape = f"rate={self.rate} channels={self.channels} {self.server.SINK_OPTIONS}"
+        for sink in ("room", "wire", "second"):
+            self.plug(sink, f"module-null-sink sink_name={sink} {shape}")
+        self.replug_speaker()
+        self.replug_microphone()
+        for kind, name in (("sink", "speaker"), ("source", "microphone")):
+            while self.pactl(f"get-default-{kind}", check=False).stdout.strip() != name:
+                assert time.monotonic() < deadline, f"the {name} did not become the default"
+                self.pactl(f"set-default-{kind}", name, check=False)
         if self._carried:
             threading.Thread(target=self._carry, args=self._carriers(), daemon=True).start()
 
     def stop(self):
-        for process in [*self._clients, self._server]:
-            if process:
-                process.kill()
-                process.wait()
-        self._clients, self._server = [], None
+        for process in [*self._clients, *self._servers]:
+            process.kill()
+            process.wait()
+        self._clients, self._servers = [], []
 
     def restart(self):
         self.stop()
@@ -156,7 +148,7 @@ class VirtualCard:
                 with player.stdin:
                     player.stdin.write(samples.tobytes())
             except BrokenPipeError:
-                pass  # the card was stopped meanwhile
+                pass  # the device was stopped meanwhile
             player.wait()
 
         feeder = threading.Thread(target=feed, daemon=True)
@@ -179,31 +171,41 @@ class VirtualCard:
         return np.frombuffer(b"".join(self._recorded), np.float32)
 
     def mute(self, muted=True):
-        self._pactl("set-source-mute", "microphone", str(int(muted)))
+        self.pactl("set-source-mute", "microphone", str(int(muted)))
 
     def set_gain(self, decibels):
-        self._pactl("set-source-volume", "microphone", f"{10 ** (decibels / 20):f}")
+        self.pactl("set-source-volume", "microphone", f"{10 ** (decibels / 20):f}")
+
+    def plug(self, name, module):
+        self._modules[name] = self.pactl("load-module", *module.split()).stdout.strip()
+
+    def unplug(self, name):
+        self.pactl("unload-module", self._modules.pop(name))
+
+    def plug_microphone(self, name, sink, description=None):
+        source = f"source_name={name} source_properties=device.description={description or name}"
+        self.plug(name, f"module-remap-source {source} master={sink}.monitor")
 
     def unplug_microphone(self):
-        self._pactl("unload-module", "module-remap-source")
+        self.unplug("microphone")
 
     def replug_microphone(self):
-        self._pactl("load-module", *_MICROPHONE.split())
+        self.plug_microphone("microphone", "room")
 
     def unplug_speaker(self):
-        self._pactl("unload-module", "module-remap-sink")
+        self.unplug("speaker")
 
     def replug_speaker(self):
-        self._pactl("load-module", *_SPEAKER.split(), f"master={self._speaker_feeds}")
+        self.plug("speaker", f"module-remap-sink sink_name=speaker master={self._speaker_feeds}")
 
     def freeze(self):
         """The server hangs: its devices are still there, but no sound moves."""
-        self._server.send_signal(signal.SIGSTOP)
+        self._servers[0].send_signal(signal.SIGSTOP)
 
     def thaw(self):
-        self._server.send_signal(signal.SIGCONT)
+        self._servers[0].send_signal(signal.SIGCONT)
 
-    def _pactl(self, *arguments, check=True):
+    def pactl(self, *arguments, check=True):
         return subprocess.run(
             ["pactl", *arguments],
             env=self.environment(),
@@ -250,4 +252,4 @@ class VirtualCard:
                         player.stdin.write(heard.astype(np.float32).tobytes())
                         player.stdin.flush()
         except BrokenPipeError:
-            pass  # the card was stopped
+            pass  # the device was stopped

@@ -8,7 +8,7 @@ from voicehost.audio.live import open_device
 
 @pytest.fixture
 def virtual(monkeypatch):
-    """Starts a virtual card, and points this process at it."""
+    """Starts a virtual device, and points this process at it."""
     with contextlib.ExitStack() as stack:
 
         def start(**options):

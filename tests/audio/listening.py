@@ -1,4 +1,4 @@
-"""Waiting on a real card for what should happen, however busy the machine is."""
+"""Waiting on a real device for what should happen, however busy the machine is."""
 
 import time
 
@@ -11,22 +11,22 @@ from voicehost.voice.tones import tone
 PATIENCE_S = 30
 
 
-def read_until(card, done):
+def read_until(device, done):
     """The blocks read until `done()`, which must follow each other without a gap."""
     blocks, deadline = [], time.monotonic() + PATIENCE_S
     while not done():
         assert time.monotonic() < deadline, "waited in vain"
-        if block := card.read():
+        if block := device.read():
             if blocks:
                 assert round((block.start_s - blocks[-1].start_s) * HEARING_RATE) == BLOCK
             blocks.append(block)
     return blocks
 
 
-def read_to(card, end_s):
-    blocks = read_until(card, lambda: card.now_s() >= end_s)
+def read_to(device, end_s):
+    blocks = read_until(device, lambda: device.now_s() >= end_s)
     while not blocks or blocks[-1].start_s + BLOCK / HEARING_RATE < end_s:
-        blocks += filter(None, [card.read()])
+        blocks += filter(None, [device.read()])
     return blocks
 
 
@@ -36,11 +36,11 @@ def loud_span(blocks):
     return blocks[0].start_s + loud[[0, -1]] / HEARING_RATE if len(loud) else None
 
 
-def is_heard_when_promised(card):
-    """Tries a few times: a starved sound server can shift a sound, and the card then adapts."""
+def is_heard_when_promised(device):
+    """Tries a few times: a starved sound server can shift a sound, and the device then adapts."""
     for _ in range(4):
-        span = card.play(tone("match"))
-        heard = loud_span(read_to(card, span.end_s + 0.3))
+        span = device.play(tone("match"))
+        heard = loud_span(read_to(device, span.end_s + 0.3))
         if heard is not None and abs(heard[0] - span.start_s) < 0.025:
             return True
     return False

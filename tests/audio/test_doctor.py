@@ -1,4 +1,4 @@
-"""`voicehost doctor` and `voicehost devices`, on the virtual card."""
+"""`voicehost doctor` and `voicehost devices`, on the virtual device."""
 
 import subprocess
 import sys

@@ -19,10 +19,10 @@ def hardware(virtual):
 
 
 @pytest.fixture
-def card(hardware, opened):
-    card = opened()
-    card.calibrate(tone("opening"))
-    return card
+def device(hardware, opened):
+    device = opened()
+    device.calibrate(tone("opening"))
+    return device
 
 
 @pytest.mark.parametrize(
@@ -34,59 +34,59 @@ def card(hardware, opened):
         pytest.param("freeze", "thaw", LOST, marks=pytest.mark.slow),
     ],
 )
-def test_a_lost_device_comes_back(hardware, card, harm, mend, faults):
+def test_a_lost_device_comes_back(hardware, device, harm, mend, faults):
     getattr(hardware, harm)()
-    read_until(card, lambda: card.fault() in faults)
-    lost_s = card.now_s()
-    assert card.play(tone("heard")).end_s > lost_s
-    assert card.fault() in faults
+    read_until(device, lambda: device.fault() in faults)
+    lost_s = device.now_s()
+    assert device.play(tone("heard")).end_s > lost_s
+    assert device.fault() in faults
 
     getattr(hardware, mend)()
-    read_until(card, lambda: card.fault() is None)
-    assert card.now_s() >= lost_s
-    assert is_heard_when_promised(card)
+    read_until(device, lambda: device.fault() is None)
+    assert device.now_s() >= lost_s
+    assert is_heard_when_promised(device)
 
 
 def test_a_microphone_absent_at_boot_is_waited_for(hardware, opened):
     hardware.unplug_microphone()
-    card = opened(["pulse"], wait=True)
-    card.calibrate(tone("opening"))
-    assert (card.fault(), card.read()) == ("no_microphone", None)
+    device = opened(["pulse"], wait=True)
+    device.calibrate(tone("opening"))
+    assert (device.fault(), device.read()) == ("no_microphone", None)
     hardware.replug_microphone()
-    read_until(card, lambda: card.fault() is None)
-    assert is_heard_when_promised(card)
+    read_until(device, lambda: device.fault() is None)
+    assert is_heard_when_promised(device)
 
 
-def test_muting_is_noticed_while_the_host_is_silent_but_a_quiet_room_is_no_fault(hardware, card):
-    assert is_heard_when_promised(card)
-    read_to(card, card.now_s() + 1.5)
-    assert card.fault() != "muted"
+def test_muting_is_noticed_while_the_host_is_silent_but_a_quiet_room_is_no_fault(hardware, device):
+    assert is_heard_when_promised(device)
+    read_to(device, device.now_s() + 1.5)
+    assert device.fault() != "muted"
     hardware.mute()
-    read_until(card, lambda: card.fault() == "muted")
+    read_until(device, lambda: device.fault() == "muted")
     hardware.mute(False)
-    read_until(card, lambda: card.fault() is None)
+    read_until(device, lambda: device.fault() is None)
 
 
-def test_clipping_is_reported_until_the_gain_comes_down(hardware, card):
+def test_clipping_is_reported_until_the_gain_comes_down(hardware, device):
     hardware.set_gain(30)
     hardware.play(np.random.default_rng(0).normal(0, 0.1, 40 * HEARING_RATE))
-    read_until(card, lambda: card.fault() == "clipping")
+    read_until(device, lambda: device.fault() == "clipping")
     hardware.set_gain(0)
-    read_until(card, lambda: card.fault() is None)
+    read_until(device, lambda: device.fault() is None)
 
 
 @pytest.mark.slow
-def test_a_microphone_left_unread_overflows_once(card):
+def test_a_microphone_left_unread_overflows_once(device):
     """The stream's process outlives a frozen game, and holds ten seconds for it."""
-    with card._lock:
-        card._closed.wait(13)
-    read_until(card, lambda: card.fault() in ("overflow", "no_microphone"))
-    read_until(card, lambda: card.fault() is None)
-    assert is_heard_when_promised(card)
+    with device._lock:
+        device._closed.wait(13)
+    read_until(device, lambda: device.fault() in ("overflow", "no_microphone"))
+    read_until(device, lambda: device.fault() is None)
+    assert is_heard_when_promised(device)
 
 
-def test_a_hung_driver_is_replaced(card):
-    os.kill(card._microphones[0]._worker._process.pid, signal.SIGSTOP)
-    read_until(card, lambda: card.fault() == "no_microphone")
-    read_until(card, lambda: card.fault() is None)
-    assert is_heard_when_promised(card)
+def test_a_hung_driver_is_replaced(device):
+    os.kill(device._microphones[0]._worker._process.pid, signal.SIGSTOP)
+    read_until(device, lambda: device.fault() == "no_microphone")
+    read_until(device, lambda: device.fault() is None)
+    assert is_heard_when_promised(device)

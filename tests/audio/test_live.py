@@ -1,4 +1,4 @@
-"""The real card, through PortAudio, on a virtual sound card."""
+"""The real device, through PortAudio, on a virtual audio device."""
 
 import numpy as np
 import pytest
@@ -23,52 +23,52 @@ def pitches(blocks):
 
 def test_a_sound_is_heard_when_its_span_says_and_hush_cuts_it_short(virtual, opened):
     virtual()
-    card = opened()
-    card.calibrate(tone("opening"))
-    assert is_heard_when_promised(card)
+    device = opened()
+    device.calibrate(tone("opening"))
+    assert is_heard_when_promised(device)
 
-    first, second = card.play(np.tile(tone("victory"), 5)), card.play(tone("match"))
+    first, second = device.play(np.tile(tone("victory"), 5)), device.play(tone("match"))
     assert second.start_s == pytest.approx(first.end_s, abs=0.1)
-    blocks = read_to(card, first.start_s + 0.2)
-    quiet_s = card.hush()
-    blocks += read_to(card, quiet_s + 0.6)
+    blocks = read_to(device, first.start_s + 0.2)
+    quiet_s = device.hush()
+    blocks += read_to(device, quiet_s + 0.6)
     assert quiet_s < first.end_s - 4
     assert loud_span(blocks)[1] < quiet_s + 0.25
 
 
 def test_a_speaker_300_ms_behind_in_an_echoing_room_is_measured(virtual, opened):
     virtual(speaker_delay_s=0.3, room=room_response())
-    card = opened()
-    card.calibrate(tone("opening"))
-    assert is_heard_when_promised(card)
-    assert card.delay_s > 0.3
+    device = opened()
+    device.calibrate(tone("opening"))
+    assert is_heard_when_promised(device)
+    assert device.delay_s > 0.3
 
 
 def test_headphones_get_the_default_delay_and_are_not_a_muted_microphone(virtual, opened):
     virtual(headphones=True)
-    card = opened()
-    card.calibrate(tone("opening"))
-    read_to(card, card.play(tone("victory")).end_s)
-    assert (card.hears_itself, card.delay_s, card.fault()) == (False, DEFAULT_DELAY_S, None)
+    device = opened()
+    device.calibrate(tone("opening"))
+    read_to(device, device.play(tone("victory")).end_s)
+    assert (device.hears_itself, device.delay_s, device.fault()) == (False, DEFAULT_DELAY_S, None)
 
 
 def test_a_stereo_interface_keeps_its_two_microphones_apart(virtual, opened):
     hardware = virtual()
-    card = opened(["pulse"], microphone_each=True)
+    device = opened(["pulse"], microphone_each=True)
     hardware.play(np.stack([whistle(400), whistle(900)], axis=1), wait=True)
-    assert pitches(read_to(card, card.now_s() + 0.3)) == pytest.approx([400, 900], abs=10)
+    assert pitches(read_to(device, device.now_s() + 0.3)) == pytest.approx([400, 900], abs=10)
 
 
 def test_two_microphones_are_kept_apart(virtual, opened):
     hardware = virtual()
-    card = opened(["pulse", "second"], microphone_each=True)
-    read_until(card, card.now_s)
+    device = opened(["pulse", "second"], microphone_each=True)
+    read_until(device, device.now_s)
     hardware.play(whistle(400), wait=True)
     hardware.play(whistle(900), sink="second", wait=True)
-    assert pitches(read_to(card, card.now_s() + 0.3)) == pytest.approx([400, 900], abs=10)
+    assert pitches(read_to(device, device.now_s() + 0.3)) == pytest.approx([400, 900], abs=10)
 
 
-def test_a_wrong_name_and_a_missing_card_are_clear_errors(virtual, opened):
+def test_a_wrong_name_and_a_missing_device_are_clear_errors(virtual, opened):
     hardware = virtual()
     with pytest.raises(BadInput, match="no microphone is called 'Karaoke'"):
         opened(["Karaoke"])
@@ -79,10 +79,10 @@ def test_a_wrong_name_and_a_missing_card_are_clear_errors(virtual, opened):
 
 def test_a_48_khz_stereo_microphone_is_heard_at_its_true_pitch_and_level(virtual, opened):
     hardware = virtual(rate=48_000, channels=2)
-    card = opened()
-    read_until(card, card.now_s)
+    device = opened()
+    read_until(device, device.now_s)
     hardware.play(whistle(700), wait=True)
-    sound = np.concatenate([block.samples for block in read_to(card, card.now_s() + 0.3)])
+    sound = np.concatenate([block.samples for block in read_to(device, device.now_s() + 0.3)])
     pitch = np.abs(np.fft.rfft(sound)).argmax() * HEARING_RATE / len(sound)
     assert pitch == pytest.approx(700, abs=10)
     assert np.abs(sound).max() == pytest.approx(0.3, rel=0.2)

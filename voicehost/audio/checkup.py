@@ -1,4 +1,4 @@
-"""The doctor's measurements of a sound card, and what each one means."""
+"""The doctor's measurements of an audio device, and what each one means."""
 
 import math
 import time
@@ -28,12 +28,12 @@ class Finding:
     facts: Mapping[str, object] = field(default_factory=dict)
 
 
-def record(card: LiveDevice, span: Span) -> Samples:
+def record(device: LiveDevice, span: Span) -> Samples:
     """What the microphone hears in that span; less if it stops delivering."""
     blocks = [np.zeros(0, np.float32)]
-    give_up = time.monotonic() + span.end_s - card.now_s() + 3
+    give_up = time.monotonic() + span.end_s - device.now_s() + 3
     while time.monotonic() < give_up:
-        if block := card.read():
+        if block := device.read():
             if block.start_s >= span.end_s:
                 break
             if block.start_s >= span.start_s:
@@ -47,14 +47,14 @@ def level_db(samples: Samples, percentile: float) -> int:
     return round(10 * math.log10(float(np.percentile(powers, percentile)) + 1e-10))
 
 
-def check_devices(card: LiveDevice) -> list[Finding]:
-    speaker, microphones = card.speaker_name, ", ".join(card.microphone_names)
+def check_devices(device: LiveDevice) -> list[Finding]:
+    speaker, microphones = device.speaker_name, ", ".join(device.microphone_names)
     findings = [
         Finding("speaker", "good", {"name": speaker}) if speaker else Finding("no_speaker", "fault")
     ]
     if not microphones:
         return [*findings, Finding("no_microphone", "fault")]
-    if not card.has_heard or card.fault() == "muted":
+    if not device.has_heard or device.fault() == "muted":
         return [*findings, Finding("muted", "fault")]
     return [*findings, Finding("microphone", "good", {"name": microphones})]
 
@@ -75,12 +75,15 @@ def check_level(voice: Samples, quiet: Samples) -> Finding:
     return Finding("level", "good", facts)
 
 
-def check_echo(card: LiveDevice) -> list[Finding]:
-    facts = {"milliseconds": round(card.delay_s * 1000)}
-    if not card.hears_itself:
+def check_echo(device: LiveDevice) -> list[Finding]:
+    facts = {"milliseconds": round(device.delay_s * 1000)}
+    if not device.hears_itself:
         delay = Finding("unheard", "note")
-    elif card.delay_s > SLOW_DELAY_S:
+    elif device.delay_s > SLOW_DELAY_S:
         delay = Finding("long_delay", "note", facts)
     else:
         delay = Finding("delay", "good", facts)
-    return [delay, Finding("echo", "good") if card.cancels_echo else Finding("echo_stays", "note")]
+    return [
+        delay,
+        Finding("echo", "good") if device.cancels_echo else Finding("echo_stays", "note"),
+    ]

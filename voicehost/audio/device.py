@@ -1,4 +1,4 @@
-"""What a game needs of a sound card, real or simulated.
+"""What a game needs of an audio device, real or simulated.
 
 All times are seconds on the microphone's own clock: captured samples over their rate.
 """

@@ -1,4 +1,4 @@
-"""The real sound card: its streams put on one clock, and replaced when they fail."""
+"""The real audio device: its streams put on one clock, and replaced when they fail."""
 
 import atexit
 import contextlib
@@ -12,9 +12,10 @@ import numpy as np
 import soxr
 
 from voicehost.audio.device import BLOCK, Block, Fault, Span
+from voicehost.audio.devices import NoSoundDevice, OnlyAMonitor
 from voicehost.audio.echo import LONGEST_DELAY_S, Echo
 from voicehost.audio.health import Health
-from voicehost.audio.messages import Open, Position
+from voicehost.audio.messages import Open, Opened, Position
 from voicehost.audio.streams import Microphone, Speaker
 from voicehost.errors import BadInput, Failure
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE, Samples
@@ -31,15 +32,19 @@ def open_device(
     output_device: str | None = None,
     microphone_each: bool = False,
     wait: bool = False,
+    microphone_optional: bool = False,
 ) -> "LiveDevice":
-    """No names means the default devices. With `wait`, a missing one is a fault, not an error."""
-    card = LiveDevice(input_devices, output_device, microphone_each)
+    """No names means the default devices. With `wait`, a missing one is a fault, not an error.
+
+    With `microphone_optional` and no name, the room is silent until a first one is plugged in.
+    """
+    device = LiveDevice(input_devices, output_device, microphone_each)
     try:
-        card.open(wait)
+        device.open(wait, microphone_optional and not input_devices)
     except BaseException:
-        card.close()
+        device.close()
         raise
-    return card
+    return device
 
 
 class LiveDevice:
@@ -57,6 +62,7 @@ class LiveDevice:
         self._captured = 0
         self._unreported: set[Fault] = set()
         self._lost_a_stream = False
+        self._doing_without = False  # no microphone has come yet, and none is needed
         self._offset: int | None = None  # where the speaker's frame 0 is on the microphone's clock
         self._quiet_at = 0  # where the last queued sound ends, before the delay
         self._echo = Echo()
@@ -73,11 +79,15 @@ class LiveDevice:
     @property
     def speaker_name(self) -> str | None:
         speaker = self._speaker
-        return speaker.name if speaker else None
+        return speaker.opened.description if speaker else None
 
     @property
     def microphone_names(self) -> list[str]:
-        return [microphone.name for microphone in self._microphones]
+        return [microphone.opened.description for microphone in self._microphones]
+
+    @property
+    def has_microphone(self) -> bool:
+        return bool(self._microphones)
 
     @property
     def hears_itself(self) -> bool:
@@ -89,15 +99,18 @@ class LiveDevice:
         """False while there have been only zeros: muted from the start, or denied access."""
         return self._health.has_heard
 
-    def open(self, wait: bool) -> None:
-        for opener in (self._open_speaker, self._open_microphones):
-            try:
-                opener()
-            except Failure:
-                if not wait:
-                    raise
+    def open(self, wait: bool, microphone_optional: bool) -> None:
+        with contextlib.suppress(*[Failure] * wait):
+            self._open_speaker()
+        # Behind a monitor is a sound server, which will take up a microphone that is plugged in.
+        forgiven = Failure if wait else NoSoundDevice if microphone_optional else OnlyAMonitor
+        with contextlib.suppress(forgiven):
+            self._open_microphones()
+        if microphone_optional and not self._microphones:
+            self._doing_without = True
+            threading.Thread(target=self._make_silence, name="silence", daemon=True).start()
         atexit.register(self.close)
-        threading.Thread(target=self._watch, name="sound card", daemon=True).start()
+        threading.Thread(target=self._watch, name="audio device", daemon=True).start()
 
     def now_s(self) -> float:
         return self._captured / HEARING_RATE
@@ -145,7 +158,7 @@ class LiveDevice:
     def fault(self) -> Fault | None:
         with self._lock:
             faults = set(self._unreported)
-            if not self._microphones:
+            if not (self._microphones or self._doing_without):
                 faults.add("no_microphone")
             if not self._speaker:
                 faults.add("no_speaker")
@@ -212,7 +225,8 @@ class LiveDevice:
                 for microphone in microphones:
                     microphone.close()
             checks_without = 0 if self._speaker and self._microphones else checks_without + 1
-            if checks_without and checks_without % (2 if checks_without < 60 else 10) == 0:
+            eager = checks_without < 60 and not self._doing_without
+            if checks_without and checks_without % (2 if eager else 10) == 0:
                 self._reopen()
         self.close()  # a stream may have been opening at that moment
 
@@ -232,16 +246,21 @@ class LiveDevice:
 
     def _open_speaker(self) -> None:
         self._speaker = Speaker(self._output)
-        self._output = _by_name(self._output, self._speaker.name)
+        self._output = _remembered(self._output, self._speaker.opened)
 
     def _open_microphones(self) -> None:
         microphones: list[Microphone] = []
         try:
-            for request in self._inputs:
+            # The first finds them all: ALSA no longer lists a device once it is open.
+            first, *rest = self._inputs
+            first = first._replace(others=tuple(request.name for request in rest))
+            microphones.append(Microphone(first, self._lock, self._assemble))
+            for request, name in zip(rest, microphones[0].opened.others, strict=True):
+                request = request._replace(name=name)
                 microphones.append(Microphone(request, self._lock, self._assemble))
             if self._microphone_each and sum(each.channels for each in microphones) < 2:
                 raise BadInput(
-                    f"{microphones[0].name!r} has one channel: for a microphone each, name a"
+                    f"{microphones[0].opened.name!r} has one channel: for a microphone each, name a"
                     " stereo device, or repeat --input-device for each microphone"
                 )
         except Failure:
@@ -250,7 +269,23 @@ class LiveDevice:
             raise
         with self._lock:
             self._microphones = microphones
-        self._inputs = [_by_name(r, m.name) for r, m in zip(self._inputs, microphones, strict=True)]
+            if self._doing_without:
+                self._doing_without, self._lost_a_stream, self._offset = False, True, None
+        self._inputs = [
+            _remembered(request, microphone.opened, one_of_several=bool(rest))
+            for request, microphone in zip(self._inputs, microphones, strict=True)
+        ]
+
+    def _make_silence(self) -> None:
+        started_s = time.perf_counter()
+        while not self._closed.wait(2 * BLOCK / HEARING_RATE):
+            with self._lock:
+                if not self._doing_without:
+                    return
+                while self._captured + BLOCK <= (time.perf_counter() - started_s) * HEARING_RATE:
+                    self._unread.append((self._captured, np.zeros((BLOCK, 1), np.float32)))
+                    self._captured += BLOCK
+                self._lock.notify_all()
 
     def _assemble(self) -> None:
         """Turn what all the microphones have gathered into blocks. Runs with the lock held."""
@@ -271,6 +306,9 @@ class LiveDevice:
             self._lock.notify_all()
 
 
-def _by_name(request: Open, name: str) -> Open:
-    """A device asked for by number will have another when it is plugged in again."""
-    return request._replace(name=name) if request.name and request.name.isdigit() else request
+def _remembered(request: Open, opened: Opened, one_of_several: bool = False) -> Open:
+    """A number changes when a device is plugged in again, and part of a name can fit its twin."""
+    vague = request.name and (one_of_several or request.name.isdigit())
+    return request._replace(
+        name=opened.name if vague else request.name, monitor_will_do=opened.is_monitor
+    )

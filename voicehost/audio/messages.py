@@ -1,4 +1,4 @@
-"""What the card and its stream processes say to each other.
+"""What the live device and its stream processes say to each other.
 
 An epoch is the `time.perf_counter()` at which a stream's frame 0 would have passed had it never
 faltered. The difference of two epochs maps one stream's frames onto the other's.
@@ -6,19 +6,26 @@ faltered. The difference of two epochs maps one stream's frames onto the other's
 
 from typing import NamedTuple
 
-from voicehost.audio.devices import Direction
+from voicehost.audio.server import Direction
 
 
 class Open(NamedTuple):
     direction: Direction
     name: str | None
     every_channel: bool = False
+    # The host's other microphones, which must not get the same device as this one.
+    others: tuple[str | None, ...] = ()
+    # False once there has been a real microphone: no monitor can stand in for that.
+    monitor_will_do: bool = True
 
 
 class Opened(NamedTuple):
     name: str
     rate: int
     channels: int
+    others: tuple[str, ...]  # their whole names
+    description: str  # what is behind a name like "default"
+    is_monitor: bool
 
 
 class Captured(NamedTuple):

@@ -14,8 +14,16 @@ from array import array
 from collections import deque
 from typing import Any
 
-from voicehost.audio.devices import Device, NoSoundDevice, choose, list_devices, portaudio
+from voicehost.audio.devices import (
+    Device,
+    NoSoundDevice,
+    OnlyAMonitor,
+    choose,
+    list_devices,
+    portaudio,
+)
 from voicehost.audio.messages import Captured, Hush, Open, Opened, Play, Position
+from voicehost.audio.route import Route, steer
 from voicehost.errors import Failure
 from voicehost.worker import Channel
 
@@ -24,6 +32,8 @@ _BUFFER_S = {"input": 0.16, "output": 0.08}
 _START_S = 4.0
 _MOST_UNSENT = 10 * _BLOCKS_A_SECOND
 _FADE_S = 0.015
+_USUAL_RATES = (48_000, 44_100, 16_000, 32_000, 24_000, 22_050, 96_000, 88_200, 192_000, 8_000)
+_INVALID_SAMPLE_RATE = -9997  # PortAudio's code
 
 
 class _Epoch:
@@ -40,6 +50,7 @@ class _Epoch:
 
 class _Capture:
     def __init__(self, rate: int) -> None:
+        self.rate = rate
         self._epoch = _Epoch(rate)
         self._frames = 0
         self._overflowed = False
@@ -63,7 +74,7 @@ class _Capture:
 
 class _Playback:
     def __init__(self, rate: int) -> None:
-        self._rate = rate
+        self.rate = rate
         self._epoch = _Epoch(rate)
         self._epoch_s = 0.0
         self._frames = 0
@@ -71,7 +82,7 @@ class _Playback:
         self._lock = threading.Lock()
         self.running = threading.Event()
         # An inaudible hiss in place of silence. It keeps awake the speakers that sleep on zeros,
-        # and on a virtual card it tells a quiet room from a muted microphone.
+        # and on a virtual device it tells a quiet room from a muted microphone.
         self._hiss = array("h", random.choices((-2, -1, 1, 2), k=rate // 4)).tobytes()
 
     def callback(self, sound: Any, frames: int, _time: Any, _status: Any) -> None:
@@ -83,9 +94,8 @@ class _Playback:
             del self._queued[:size]
         start = 2 * random.randrange((len(self._hiss) - size) // 2)
         sound[:] = taken + self._hiss[start : start + size - len(taken)]
-        if (
-            self._frames > self._rate * _BUFFER_S["output"] * 1.5
-        ):  # past the burst that fills the buffer
+        past_the_first_burst = self._frames > self.rate * _BUFFER_S["output"] * 1.5
+        if past_the_first_burst:
             self.running.set()
 
     def serve(self, parent: Channel) -> None:
@@ -102,7 +112,7 @@ class _Playback:
             parent.send(position)
 
     def _fade_out(self) -> None:
-        rest = array("h", self._queued[: 2 * round(_FADE_S * self._rate)])
+        rest = array("h", self._queued[: 2 * round(_FADE_S * self.rate)])
         faded = (round(sample * (1 - index / len(rest))) for index, sample in enumerate(rest))
         self._queued[:] = array("h", faded).tobytes()
 
@@ -114,32 +124,67 @@ def _channels(device: Device, request: Open) -> int:
     return device.channels if device.channels <= 8 else 2
 
 
-def _run(parent: Channel) -> None:
-    request: Open = parent.receive()
-    device = choose(list_devices(request.direction), request.name, request.direction)
+def _start(device: Device, request: Open) -> tuple[_Capture | _Playback, Any]:
+    """PortAudio knows one rate for a device, whose two directions may each have their own."""
     sounddevice = portaudio()
     capturing = request.direction == "input"
-    side = _Capture(device.rate) if capturing else _Playback(device.rate)
-    channels = _channels(device, request)
-    try:
-        stream = (sounddevice.RawInputStream if capturing else sounddevice.RawOutputStream)(
-            device=device.index,
-            samplerate=device.rate,
-            channels=channels,
-            dtype="int16",
-            blocksize=device.rate // _BLOCKS_A_SECOND,
-            latency=_BUFFER_S[request.direction],
-            callback=side.callback,
-        )
-        stream.start()
-    except sounddevice.PortAudioError as error:
-        raise NoSoundDevice(
-            f"cannot open {device.name!r} ({error.args[0]}): close any program that is using it,"
-            " or choose another from `voicehost devices`"
-        ) from error
+    errors = []
+    for rate in dict.fromkeys((device.rate, *_USUAL_RATES)):
+        side = _Capture(rate) if capturing else _Playback(rate)
+        try:
+            stream = (sounddevice.RawInputStream if capturing else sounddevice.RawOutputStream)(
+                device=device.number,
+                samplerate=rate,
+                channels=_channels(device, request),
+                dtype="int16",
+                blocksize=rate // _BLOCKS_A_SECOND,
+                latency=_BUFFER_S[request.direction],
+                callback=side.callback,
+            )
+            stream.start()
+        except sounddevice.PortAudioError as error:
+            errors.append(error)
+            if error.args[1:2] != (_INVALID_SAMPLE_RATE,):
+                break
+        else:
+            return side, stream
+    raise NoSoundDevice(
+        f"cannot open {device.name!r} ({errors[-1].args[0]}): close any program that is using it,"
+        " or choose another from `voicehost devices`"
+    )
+
+
+def _connect(device: Device, request: Open) -> tuple[_Capture | _Playback, Any, Route]:
+    steer(device, request)
+    side, stream = _start(device, request)
     if not side.running.wait(_START_S):
         raise NoSoundDevice(f"{device.name!r} does not start: unplug it and plug it in again")
-    parent.send(Opened(device.name, device.rate, channels))
+    return side, stream, Route(device, request)
+
+
+def _end_if_lost(route: Route) -> None:
+    if route.wait_until_lost():
+        os._exit(0)
+
+
+def _run(parent: Channel) -> None:
+    request: Open = parent.receive()
+    devices = list_devices(request.direction, with_server=request.name is not None)
+    device, *others = choose(devices, (request.name, *request.others), request.direction)
+    side, stream, route = _connect(device, request)
+    if not route.is_real and route.is_monitor and route.real_microphones:
+        stream.close()
+        side, stream, route = _connect(device._replace(node=route.real_microphones[0]), request)
+    if not route.is_real and route.is_monitor:
+        raise OnlyAMonitor("there is no microphone, only a monitor of the speaker: plug one in")
+    if not route.is_real:
+        raise NoSoundDevice("no speaker was found, only a dummy output: plug one in")
+    threading.Thread(target=_end_if_lost, args=(route,), daemon=True).start()
+    names = tuple(other.name for other in others)
+    description = route.description or device.name
+    parent.send(
+        Opened(device.name, side.rate, stream.channels, names, description, route.is_monitor)
+    )
     side.serve(parent)
 
 

@@ -1,4 +1,4 @@
-"""The card's ends of its stream processes. A stream is never mended: it dies and is replaced."""
+"""The host's ends of its stream processes. A stream is never mended: it dies and is replaced."""
 
 import threading
 import time
@@ -10,6 +10,7 @@ import soxr
 
 from voicehost.audio.devices import NoSoundDevice
 from voicehost.audio.messages import Captured, Hush, Open, Opened, Play, Position
+from voicehost.audio.offset import OffsetRemover
 from voicehost.errors import Failure
 from voicehost.samples import HEARING_RATE, Samples
 from voicehost.worker import Gone, Worker
@@ -32,7 +33,8 @@ class Stream:
         if isinstance(reply, Failure):
             self._worker.kill()
             raise reply
-        self.name, self.rate, self.channels = reply
+        self.opened = reply
+        self.rate, self.channels = reply.rate, reply.channels
         self.alive = True
         self.frames = 0
         self._checked: deque[int] = deque(maxlen=_STALLED_CHECKS)
@@ -79,11 +81,12 @@ class Microphone(Stream):
     def _gather(self, lock: threading.Condition, arrived: Callable[[], None]) -> None:
         # The low setting is clean to 16 bits and passes sound on soonest.
         resampler = soxr.ResampleStream(self.rate, HEARING_RATE, self.channels, quality="LQ")
+        offset = OffsetRemover()
         try:
             while True:
                 captured: Captured = self._worker.receive()
                 sound = np.frombuffer(captured.sound, np.int16).reshape(-1, self.channels)
-                samples = resampler.resample_chunk(sound * np.float32(1 / 32768))
+                samples = resampler.resample_chunk(offset.remove(sound * np.float32(1 / 32768)))
                 with lock:
                     settled = self.frames > self.rate
                     jumped = settled and captured.epoch_s - self.epoch_s > _LOST_S

@@ -37,39 +37,39 @@ def examine(
 ) -> bool:
     """Whether a game would work."""
     try:
-        card = open_device(microphones, speaker)
+        device = open_device(microphones, speaker)
     except NoSoundDevice as failure:
         print(f"voicehost: {failure}")
-        card = open_device(microphones, speaker, wait=True)  # with whichever half is there
-    with closing(card), closing(Voice(voice_choice, downloads.installed_voice)) as voice:
-        visit = _Visit(card, voice, lang)
+        device = open_device(microphones, speaker, wait=True)  # with whichever half is there
+    with closing(device), closing(Voice(voice_choice, downloads.installed_voice)) as voice:
+        visit = _Visit(device, voice, lang)
         recogniser = _check_recogniser(engine, model, lang)
         findings = [*visit.check_sound(), *recogniser, _check_voice(voice, voice_choice, lang)]
         return visit.report([*findings, Finding("log", "good", {"path": log.path()})])
 
 
 class _Visit:
-    def __init__(self, card: LiveDevice, voice: Voice, lang: str) -> None:
-        self._card, self._voice, self._lang = card, voice, lang
+    def __init__(self, device: LiveDevice, voice: Voice, lang: str) -> None:
+        self._device, self._voice, self._lang = device, voice, lang
         self._lines = language.read(lang, "doctor")
 
     def check_sound(self) -> list[Finding]:
-        card = self._card
-        card.calibrate(tone("opening"))
+        device = self._device
+        device.calibrate(tone("opening"))
         print(self._lines["hello"], flush=True)
         own_voice = self._say(self._lines["hello"])
         quiet = self._listen(_QUIET_S)
-        findings = checkup.check_devices(card)
+        findings = checkup.check_devices(device)
         if findings[-1].grade == "fault":
             return findings
-        echo = checkup.check_echo(card) if card.speaker_name else []
+        echo = checkup.check_echo(device) if device.speaker_name else []
         print(self._lines["speak"], flush=True)
         self._say(self._lines["speak"])
         reply = self._listen(_REPLY_S)
         if spans := find_speech(reply):
             start, end = (round(s * 50) * HEARING_RATE // 50 for s in (spans[0][0], spans[-1][1]))
             level = checkup.check_level(reply[start:end], quiet)
-        elif card.hears_itself:
+        elif device.hears_itself:
             level = checkup.check_level(own_voice, quiet)
         else:
             level = Finding("nobody", "fault")
@@ -92,23 +92,23 @@ class _Visit:
     def _say(self, line: str) -> Samples:
         """Returns what the microphone heard of it."""
         nothing = np.zeros(0, np.float32)
-        if not self._card.speaker_name:
+        if not self._device.speaker_name:
             return nothing
         try:
             sound = self._voice.render(line, self._lang)
         except Failure:  # a finding of its own
             sound = tone("victory")
-        span = self._card.play(sound)
-        if self._card.microphone_names:
-            return checkup.record(self._card, span)
+        span = self._device.play(sound)
+        if self._device.microphone_names:
+            return checkup.record(self._device, span)
         time.sleep(len(sound) / SPEAKING_RATE + _RING_S)
         return nothing
 
     def _listen(self, seconds: float) -> Samples:
-        if not self._card.microphone_names:
+        if not self._device.microphone_names:
             return np.zeros(0, np.float32)
-        start_s = self._card.now_s() + _RING_S
-        return checkup.record(self._card, Span(start_s, start_s + seconds))
+        start_s = self._device.now_s() + _RING_S
+        return checkup.record(self._device, Span(start_s, start_s + seconds))
 
 
 def _check_recogniser(choice: str, model: str | None, lang: str) -> list[Finding]:
