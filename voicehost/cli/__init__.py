@@ -9,7 +9,7 @@ from importlib import metadata
 
 import typer
 
-from voicehost import log
+from voicehost import loading, log
 from voicehost.errors import BadInput, Failure
 
 COMMANDS = ("play", "demo", "judge", "cards", "models", "devices", "doctor")
@@ -48,6 +48,8 @@ def run(arguments: list[str]) -> int:
         # Typer does not export the class of its usage errors.
         if not hasattr(error, "format_message"):
             log.keep(f"voicehost {arguments[0]}", error)
+            if fault := loading.machine_fault(error):
+                return _complain(fault, 1)
             problem = f"{type(error).__name__}: {error}".partition("\n")[0]
             return _complain(f"a bug stopped it ({problem}). The details are in {log.path()}", 1)
         command = f"{arguments[0]} " if arguments[0] in COMMANDS else ""

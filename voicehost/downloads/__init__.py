@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from voicehost.downloads.background import in_background
 from voicehost.downloads.catalogue import Model, catalogue, default_model, named
 from voicehost.downloads.install import ensure, folder_of, is_installed, remove
 from voicehost.downloads.progress import OnProgress, Progress
@@ -14,6 +15,7 @@ __all__ = [
     "default_model",
     "ensure",
     "folder_of",
+    "in_background",
     "installed_voice",
     "is_installed",
     "named",

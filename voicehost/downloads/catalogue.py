@@ -17,6 +17,8 @@ class File:
     url: str
     bytes: int
     sha256: str | None = None
+    # Where a mirror that keeps no revisions has it.
+    fallback_url: str | None = None
 
     @property
     def name(self) -> str:
@@ -44,14 +46,17 @@ def catalogue() -> tuple[Model, ...]:
     return tuple(_model(**entry) for entry in tomllib.loads(text)["model"])
 
 
-def _model(files: list[dict[str, Any]], repository: str = "", **details: Any) -> Model:
+def _model(
+    files: list[dict[str, Any]], repository: str = "", revision: str = "", **details: Any
+) -> Model:
     hub = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
     return Model(
         files=tuple(
             File(
-                file.get("url") or f"{hub}/{repository}/resolve/main/{file['path']}",
+                file.get("url") or f"{hub}/{repository}/resolve/{revision}/{file['path']}",
                 file["bytes"],
                 file.get("sha256"),
+                f"{hub}/{repository}/resolve/main/{file['path']}" if repository else None,
             )
             for file in files
         ),

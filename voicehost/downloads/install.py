@@ -1,21 +1,24 @@
 """Installs a model so that its folder is either whole or absent."""
 
+import atexit
 import errno
 import json
 import shutil
-import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from voicehost import folders
+from voicehost import folders, log
 from voicehost.downloads.catalogue import Model
 from voicehost.downloads.progress import OnProgress, Progress
 from voicehost.errors import Failure
+from voicehost.worker import Gone, Worker
 
 FORMAT = 1
 _RECEIPT = "installed.json"
+# Marks a download that did not load: what no checksum vouches for is fetched afresh next time.
+_SUSPECT = "suspect"
+_PREPARE_S = 3600
 # Unpacking or converting needs room beside the download.
 _ROOM_PER_BYTE = {"whisper": 1.35, "vosk": 3.0, "voice": 1.05}
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -95,12 +98,13 @@ def _install(model: Model, progress: OnProgress) -> None:
     already = sum(path.stat().st_size for path in fetched.iterdir())
     if shutil.disk_usage(workshop).free < _room_needed(model) - already:
         raise OSError(errno.ENOSPC, "no room")
+    if (workshop / _SUSPECT).exists():
+        for file in model.files:
+            if file.sha256 is None:
+                (fetched / file.name).unlink(missing_ok=True)
+        (workshop / _SUSPECT).unlink()
     _fetch_files(model, fetched, progress)
-    try:
-        _prepare(model, fetched, built)
-    except Failure:
-        shutil.rmtree(workshop)
-        raise
+    _prepare(model, fetched, built)
     sizes = {
         path.relative_to(built).as_posix(): path.stat().st_size
         for path in built.rglob("*")
@@ -129,10 +133,25 @@ def _fetch_files(model: Model, folder: Path, progress: OnProgress) -> None:
 
 def _prepare(model: Model, fetched: Path, built: Path) -> None:
     """In a process of its own, which gives its memory back and may crash on a damaged file."""
-    command = [sys.executable, "-m", "voicehost.downloads.prepare", model.kind, fetched, built]
-    run = subprocess.run(list(map(str, command)), stdin=subprocess.DEVNULL, capture_output=True)
-    if run.returncode in _DISK_FULL:
-        raise OSError(run.returncode, "no room")
-    if run.returncode:
-        reason = run.stderr.decode(errors="replace").strip().rpartition("\n")[2][:120]
-        raise Failure(f"what arrived does not load ({reason or 'it crashed'}): try again")
+    worker = Worker("voicehost.downloads.prepare")
+    atexit.register(worker.kill)
+    try:
+        problem = worker.ask((model.kind, fetched.resolve(), built.resolve()), _PREPARE_S)
+    except Gone as gone:
+        (fetched.parent / _SUSPECT).touch()
+        raise Failure(
+            f"loading it crashed, perhaps for lack of memory: the details are in {log.path()}"
+        ) from gone
+    finally:
+        worker.kill()
+        atexit.unregister(worker.kill)
+    if problem is None:
+        return
+    shutil.rmtree(built, ignore_errors=True)
+    if problem.errno in _DISK_FULL:
+        raise OSError(problem.errno, "no room")
+    log.write(f"loading {model.name}", problem.traceback)
+    if problem.is_the_machines or all(file.sha256 for file in model.files):
+        raise Failure(f"it arrived, and is kept, but does not load here: {problem.reason}")
+    (fetched.parent / _SUSPECT).touch()
+    raise Failure(f"what arrived does not load ({problem.reason}): try again")

@@ -1,13 +1,22 @@
-"""Turns downloaded files into a model's folder, and tries it: `prepare KIND FETCHED BUILT`.
+"""Turns downloaded files into a model's folder, and tries it. Run as a child process."""
 
-A full disk is reported by exiting with its errno.
-"""
-
+import contextlib
 import json
+import os
 import shutil
-import sys
 import zipfile
 from pathlib import Path
+from typing import NamedTuple
+
+from voicehost import loading, log
+from voicehost.worker import Channel
+
+
+class Problem(NamedTuple):
+    reason: str
+    is_the_machines: bool
+    errno: int | None
+    traceback: str
 
 
 def _whisper(fetched: Path, built: Path) -> None:
@@ -31,7 +40,8 @@ def _vosk(fetched: Path, built: Path) -> None:
             path.rename(built / path.name)
         top.rmdir()
     vosk.SetLogLevel(-1)
-    vosk.Model(str(built))
+    with loading.plain_path(built) as name:
+        vosk.Model(name)
 
 
 def _voice(fetched: Path, built: Path) -> None:
@@ -45,13 +55,15 @@ def _voice(fetched: Path, built: Path) -> None:
     shutil.move(fetched, built)
 
 
-def main(kind: str, fetched: str, built: str) -> None:
+def serve(parent: Channel) -> None:
+    with contextlib.suppress(OSError, AttributeError):  # a game may be going on
+        os.nice(10)
+    kind, fetched, built = parent.receive()
     try:
-        {"whisper": _whisper, "vosk": _vosk, "voice": _voice}[kind](Path(fetched), Path(built))
-    except OSError as error:
-        print(error, file=sys.stderr)
-        sys.exit(error.errno or 1)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+        {"whisper": _whisper, "vosk": _vosk, "voice": _voice}[kind](fetched, built)
+    except Exception as error:
+        fault = loading.machine_fault(error)
+        reason, errno = fault or loading.first_line(error), getattr(error, "errno", None)
+        parent.send(Problem(reason, fault is not None, errno, log.describe(error)))
+    else:
+        parent.send(None)

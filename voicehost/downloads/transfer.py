@@ -17,37 +17,58 @@ _READ_TIMEOUT_S = 60
 _CHUNK = 1 << 18
 # The catalogue's sizes may be approximate, but a server must not be able to fill the disk.
 _MOST_OVER_SIZE = 2
+_NOT_THERE = (HTTPStatus.BAD_REQUEST, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 
 
 def fetch(file: File, target: Path, on_bytes: Callable[[int], None]) -> None:
     """Leaves the whole, verified file at `target`; `on_bytes` is told how much of it is here."""
+    part = target.with_name(f"{target.name}.part")
+    if target.exists() and file.sha256 is None:
+        return
+    if target.exists():
+        target.replace(part)
     # Only a checksum can show that two halves, fetched on different days, belong together.
     if file.sha256 is None:
-        target.unlink(missing_ok=True)
-    if _size(target) < file.bytes:
-        _download(file, target, on_bytes)
+        part.unlink(missing_ok=True)
+    url = file.url
+    if _size(part) < file.bytes:
+        url = _download(file, part, on_bytes)
     if file.sha256 is not None:
-        with target.open("rb") as content:
+        with part.open("rb") as content:
             digest = hashlib.file_digest(content, "sha256").hexdigest()
         if digest != file.sha256:
-            target.unlink()
-            raise Failure(f"{file.name} arrived damaged (its checksum is wrong): try again")
+            part.unlink()
+            if url == file.url:
+                raise Failure(f"{file.name} arrived damaged (its checksum is wrong): try again")
+            raise Failure(
+                f"{urlsplit(url).netloc} has only another version of {file.name} (its checksum is"
+                " wrong): unset HF_ENDPOINT, or update voicehost"
+            )
+    part.replace(target)
 
 
 def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
 
 
-def _download(file: File, target: Path, on_bytes: Callable[[int], None]) -> None:
-    host = urlsplit(file.url).netloc
-    have = _size(target)
-    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
+def _get(url: str, start: int) -> requests.Response:
+    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
     patience = os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", "")
     timeout = (_CONNECT_TIMEOUT_S, int(patience) if patience.isdecimal() else _READ_TIMEOUT_S)
     try:
-        response = requests.get(file.url, headers=headers, stream=True, timeout=timeout)
+        return requests.get(url, headers=headers, stream=True, timeout=timeout)
     except (requests.RequestException, ValueError) as error:
+        host = urlsplit(url).netloc
         raise Failure(f"{host} cannot be reached: check the network and try again") from error
+
+
+def _download(file: File, target: Path, on_bytes: Callable[[int], None]) -> str:
+    """Returns the address that answered."""
+    url, host, have = file.url, urlsplit(file.url).netloc, _size(target)
+    response = _get(url, have)
+    if file.fallback_url and response.status_code in _NOT_THERE:
+        response.close()
+        response = _get(url := file.fallback_url, have)
     with response:
         if not response.ok:
             if response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
@@ -64,3 +85,4 @@ def _download(file: File, target: Path, on_bytes: Callable[[int], None]) -> None
                     on_bytes(have)
         except requests.RequestException as error:
             raise Failure(f"the download from {host} was interrupted: try again") from error
+    return url

@@ -1,5 +1,7 @@
 """A speech engine in a child process, started when first needed and again if it hangs or dies."""
 
+import threading
+
 import soxr
 
 from voicehost.samples import SPEAKING_RATE, Samples
@@ -15,6 +17,7 @@ class Engine:
         self._timeout_s = timeout_s
         self._worker: Worker | None = None
         self._closed = False
+        self.busy = threading.Lock()  # for its callers: it takes one sentence at a time
 
     def speak(self, sentence: str, voice: str) -> Samples | None:
         """The sentence, trimmed and levelled; None if a fresh process fails too."""
@@ -26,18 +29,19 @@ class Engine:
                 worker = self._worker = self._worker or Worker(self._module)
                 samples, rate = worker.ask((sentence, voice), timeout_s)
             except (Gone, OSError):
-                self._stop()
+                self.rest()
                 continue
             if rate != SPEAKING_RATE:
                 samples = soxr.resample(samples, rate, SPEAKING_RATE)
             return at_loudness(trimmed(samples))
         return None
 
-    def _stop(self) -> None:
+    def rest(self) -> None:
+        """Gives its memory back until it is needed again."""
         worker, self._worker = self._worker, None
         if worker:
             worker.kill()
 
     def close(self) -> None:
         self._closed = True
-        self._stop()
+        self.rest()

@@ -1,12 +1,16 @@
 """Piper, run as a child process: (sentence, voice file) in, (samples, rate) out."""
 
+import contextlib
+import ctypes
 import json
+import os
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
 from piper import PiperConfig, PiperVoice, SynthesisConfig
+from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
 from voicehost.samples import Samples
 from voicehost.worker import Channel
@@ -24,7 +28,7 @@ def _load(model: str) -> PiperVoice:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_text(encoding="utf-8")))
     session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-    return PiperVoice(session=session, config=config)
+    return PiperVoice(session=session, config=config, espeak_data_dir=Path(ESPEAK_DATA_DIR.name))
 
 
 def _speak(sentence: str, model: str) -> tuple[Samples, int]:
@@ -38,5 +42,9 @@ def _speak(sentence: str, model: str) -> tuple[Samples, int]:
 
 
 def serve(parent: Channel) -> None:
+    # eSpeak NG cannot open a long path, nor on Windows one with an accent.
+    os.chdir(ESPEAK_DATA_DIR.parent)
     while True:
         parent.send(_speak(*parent.receive()))
+        with contextlib.suppress(AttributeError, OSError, TypeError):  # glibc only: 25 MB
+            ctypes.CDLL(None).malloc_trim(0)

@@ -20,13 +20,14 @@ from voicehost.voice.text import sentences
 SLOWEST, FASTEST = 0.7, 2.5
 _PAUSE_S = 0.22  # between sentences
 _MOST_AHEAD = 5000
+_BEFORE_A_CHANGE = 25  # sentences that Piper has ready when it takes over
 
 
 class Voice:
     """Safe to call from any thread.
 
-    `piper_voice(lang)` gives the voice's .onnx file. It is asked once for each language, and
-    where it returns None or raises Failure the system voice speaks that language.
+    `piper_voice(lang)` gives the voice's .onnx file. Where it returns None or raises Failure,
+    the system voice speaks that language, until `take_up_piper`.
     """
 
     def __init__(
@@ -47,9 +48,9 @@ class Voice:
         self._memory = MemoryCache()
         self._disk = DiskCache(folders.cache() / "speech")
         self._finding = threading.Lock()
-        self._rendering = threading.Lock()
         self._changed = threading.Condition()
         self._ahead: deque[tuple[str, str, float]] = deque(maxlen=_MOST_AHEAD)
+        self._prepared: dict[tuple[str, str, float], None] = {}  # for the system voice
         self._working_ahead = False
         self._holds = 0
         self._closed = False
@@ -61,10 +62,10 @@ class Voice:
 
     def render(self, text: str, lang: str, speed: float = 1.0) -> Samples:
         speed = _within_range(speed)
-        parts = []
+        parts, model = [], self._model(lang)
         with self.hold():
             for sentence in sentences(text, lang):
-                parts += [self._sentence(sentence, lang, speed), silence(_PAUSE_S / speed)]
+                parts += [self._sentence(sentence, lang, speed, model), silence(_PAUSE_S / speed)]
         return np.concatenate(parts[:-1]) if parts else silence(0)
 
     def prepare(self, texts: Iterable[str], lang: str, speed: float = 1.0) -> None:
@@ -73,7 +74,29 @@ class Voice:
         jobs = [(sentence, lang, speed) for text in texts for sentence in sentences(text, lang)]
         with self._changed:
             self._ahead.extendleft(reversed(dict.fromkeys(jobs)))
+            if not self._models.get(lang) and len(self._prepared) < _MOST_AHEAD:
+                self._prepared.update(dict.fromkeys(jobs))
             self._changed.notify_all()
+
+    def take_up_piper(self, lang: str) -> None:
+        """Its voice has arrived. The change comes between two lines, once Piper is warm."""
+        model = self._find_model(lang) if self._find_model else None
+        if model is None:
+            return
+        with self._changed:
+            jobs = [job for job in self._prepared if job[1] == lang]
+        for sentence, _, _ in jobs[:_BEFORE_A_CHANGE]:
+            with self._changed:
+                self._changed.wait_for(lambda: self._closed or not self._holds)
+            if self._by_piper(sentence, model) is None:
+                return
+        with self._finding:
+            self._models[lang] = model
+        with self._changed:
+            self._ahead.extend(jobs[: _MOST_AHEAD - len(self._ahead)])
+            self._changed.notify_all()
+        with self._system.busy:
+            self._system.rest()
 
     def wait_until_prepared(self, timeout_s: float | None = None) -> bool:
         with self._changed:
@@ -110,18 +133,21 @@ class Voice:
                     self._models[lang] = None
             return self._models[lang]
 
-    def _sentence(self, sentence: str, lang: str, speed: float) -> Samples:
-        key = (sentence, lang, speed)
+    def _sentence(self, sentence: str, lang: str, speed: float, model: Path | None) -> Samples:
+        key = (sentence, lang, speed, model)
         samples = self._memory.get(key)
         if samples is None:
             # The pace is changed afterwards, so one recording on disk serves every speed.
-            samples = paced(self._spoken(sentence, lang), speed)
+            samples = paced(self._spoken(sentence, lang, model), speed)
             self._memory.put(key, samples)
         return samples
 
-    def _spoken(self, sentence: str, lang: str) -> Samples:
-        if model := self._model(lang):
-            samples = self._cached(self._piper, str(model.resolve()), model.stem, sentence)
+    def _by_piper(self, sentence: str, model: Path) -> Samples | None:
+        return self._cached(self._piper, str(model.resolve()), model.stem, sentence)
+
+    def _spoken(self, sentence: str, lang: str, model: Path | None) -> Samples:
+        if model and self._model(lang):
+            samples = self._by_piper(sentence, model)
             if samples is not None:
                 return samples
             self._models[lang] = None
@@ -137,7 +163,7 @@ class Voice:
         key = f"{name}\n{sentence}"
         if (samples := self._disk.get(key)) is not None:
             return samples
-        with self._rendering:
+        with engine.busy:
             # The background thread may have been rendering this very sentence.
             samples = self._disk.get(key)
             if samples is None and (samples := engine.speak(sentence, voice)) is not None:
@@ -155,7 +181,7 @@ class Voice:
                 job = self._ahead.popleft()
                 self._working_ahead = True
             try:
-                self._sentence(*job)
+                self._sentence(*job, self._model(job[1]))
             except Failure:  # `render` reports it, to someone who can tell the players
                 with self._changed:
                     self._ahead.clear()
