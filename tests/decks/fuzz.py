@@ -6,6 +6,7 @@ Runs in a process of its own, so that it can be capped and a crash of a compiled
 import io
 import random
 import resource
+import shutil
 import sys
 import zipfile
 from collections import Counter
@@ -38,7 +39,7 @@ def damage_inside(workbook, chance):
     packed = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(workbook)) as old, zipfile.ZipFile(packed, "w") as new:
         victim = chance.choice([name for name in old.namelist() if "theme" not in name])
-        victim = chance.choice([victim, "xl/worksheets/sheet1.xml"])
+        victim = chance.choice([victim, "xl/worksheets/sheet1.xml", "content.xml"])
         for name in old.namelist():
             new.writestr(name, damage(old.read(name), chance) if name == victim else old.read(name))
     return packed.getvalue()
@@ -63,6 +64,8 @@ def main(folder, rounds):
     samples = [folder / f"deck{suffix}" for suffix in SUFFIXES]
     for sample in samples:
         write_template(sample, "fr")
+    for saved in Path(__file__).with_name("libreoffice").glob("fr-deck.*"):
+        samples.append(Path(shutil.copy(saved, folder)))
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
     chance = random.Random(1)
@@ -70,7 +73,7 @@ def main(folder, rounds):
     for sample in samples:
         sound = sample.read_bytes()
         for _ in range(rounds):
-            inside = sample.suffix == ".xlsx" and chance.random() < 0.7
+            inside = sample.suffix in (".xlsx", ".ods") and chance.random() < 0.7
             sample.write_bytes((damage_inside if inside else damage)(sound, chance))
             outcomes[outcome(sample)] += 1
     print(outcomes["read"], outcomes["refused"])

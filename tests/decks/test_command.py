@@ -87,3 +87,23 @@ def test_a_deck_is_too_small_below_the_target(write):
     cards = read_deck(write("d.csv", "theme,points\na,3\nb,3\nc,1")).cards
     assert not too_small(cards, 7)
     assert too_small(cards, 8)
+    assert too_small(cards, 4, teams=2)
+
+
+def test_check_counts_the_teams(write, capsys):
+    path = write("d.txt", "\n".join(f"Thing {letter}" for letter in "abcdefghijklmnop"))
+    check(path)
+    assert capsys.readouterr().err == ""
+    for teams in ("3", "Ana,Ben/Cleo,Dan/Eve,Fay"):
+        check(path, teams=teams)
+        assert "too small to reach 7 with 3 teams. Bring it to 21" in capsys.readouterr().err
+
+
+def test_check_shows_how_a_theme_is_read_in_the_decks_language(write, capsys):
+    check(write("d.txt", "Un mot de Louis XIV\nUne fleur"))
+    assert capsys.readouterr().out.splitlines()[1:5] == [
+        "  Un mot de Louis XIV (open)",
+        "      read aloud: Un mot de Louis quatorze",
+        "Card 2: sheep, 1 point",
+        "  Une fleur (open)",
+    ]

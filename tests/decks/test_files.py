@@ -41,7 +41,7 @@ def test_a_missing_file_and_an_empty_folder(tmp_path):
         ("d.xlsx", b"", "is empty"),
         ("d.txt", b"{\\rtf1 A tree}", "RTF"),
         ("d.xls", b"\xd0\xcf\x11\xe0", "old or password-protected"),
-        ("d.ods", b"PK\x03\x04", "Save it as xlsx"),
+        ("d.odt", b"PK\x03\x04", "Save it as xlsx"),
         ("d.xlsx", b"PK\x03\x04 cut short", "not a readable xlsx"),
         ("d.csv", bytes(range(256)), "not csv"),
         ("d.txt", b"long " * 200, "Shorten it"),

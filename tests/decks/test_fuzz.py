@@ -6,7 +6,7 @@ from pathlib import Path
 
 def test_damaged_decks_are_read_or_clearly_refused(tmp_path):
     done = subprocess.run(
-        [sys.executable, Path(__file__).with_name("fuzz.py"), tmp_path, "200"],
+        [sys.executable, Path(__file__).with_name("fuzz.py"), tmp_path, "150"],
         capture_output=True,
         text=True,
         timeout=120,

@@ -132,7 +132,7 @@ def test_every_problem_is_listed_with_its_line(write):
     ("table", "message"),
     [
         ("A tree,oak\nA pet,cat", "line 1: .* no header"),
-        ("theme,question\nFood,A fruit", "line 1: .* mean the same"),
+        ("theme,points,score\nA fruit,1,2", "line 1: .* mean the same"),
         ('theme,points\nA tree,1\n"A pet,1\nA bird,2', "line 3: a cell never ends"),
         ("theme,points,card\na,1,x\nb,2,x", "line 3: .* one value"),
         ("theme,points\n", "no theme"),

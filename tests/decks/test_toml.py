@@ -96,3 +96,16 @@ def test_a_repeated_theme_names_both_lines(write):
     (warning,) = read_deck(write("d.toml", DECK.replace("A pet", "a  FRUIT!"))).warnings
     assert "line 14" in warning
     assert "line 9" in warning
+
+
+def test_a_theme_may_span_lines_as_in_toml_1_1(write):
+    spread = DECK.replace('{ text = "A fruit", ', '{ # {,"\n text = "\\x41 fruit",\n')
+    spread = spread.replace('"litchi"]] }', '"litchi"]],\n }')
+    assert read_deck(write("d.toml", spread)).cards == read_deck(write("e.toml", DECK)).cards
+    (problem,) = problems(write("d.toml", spread.replace('"A season",', '"A season"')))
+    assert "line 17" in problem
+
+
+def test_a_number_keeps_its_figures(write):
+    deck = read_deck(write("d.toml", '[[sheep]]\nthemes = [{ text = "A", answers = [3.10] }]'))
+    assert deck.cards[0].themes[0].answers == (("3.10",),)

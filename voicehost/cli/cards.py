@@ -1,5 +1,6 @@
 """`voicehost cards`: check a deck, or start a new one."""
 
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +13,9 @@ from voicehost.decks import Deck, read_deck, too_small
 from voicehost.decks.deck import unknown_answers
 from voicehost.decks.template import write_template
 from voicehost.decks.text import clean, quote
+from voicehost.decks.words import language_of
+from voicehost.errors import BadInput
+from voicehost.text.spoken import spoken
 
 _USUAL_TARGET = 7
 
@@ -35,16 +39,21 @@ def check(
     ] = None,
     model: Annotated[str | None, typer.Option(help="The engine's model: a name or folder.")] = None,
     language: _Language = None,
+    teams: Annotated[
+        str, typer.Option(help='The teams to check its size for: 4, or "Ana,Ben/Cleo,Dan".')
+    ] = "2",
+    target: Annotated[int, typer.Option(min=1, help="The points that win.")] = _USUAL_TARGET,
 ) -> None:
     """Validate a deck and print its cards."""
     deck = read_deck(path)
-    language = _language(language or deck.lang)
+    texts = (theme.text for card in deck.cards for theme in card.themes)
+    language = _language(language or deck.lang or language_of(texts))
     warnings = list(deck.warnings)
-    if too_small(deck.cards, _USUAL_TARGET):
+    if too_small(deck.cards, target, count := _team_count(teams)):
         worth = _count(sum(card.points for card in deck.cards), "point")
         warnings.append(
-            f"the deck is worth {worth} in all, too small to reach {_USUAL_TARGET}. "
-            "Add cards, or play with a lower --target."
+            f"the deck is worth {worth} in all, too small to reach {target} with "
+            f"{_count(count, 'team')}. Bring it to {target * count}, or play with a lower --target."
         )
     if engine or model:
         from voicehost.hearing.engines import load_engine
@@ -55,7 +64,9 @@ def check(
             "Add another spelling, or use --engine whisper."
             for theme, answers in unknown_answers(deck.cards, knows)
         )
-    print(_printable("\n".join(_listing(deck))), flush=True)
+    print(_printable("\n".join(_listing(deck, language))), flush=True)
+    for note in deck.notes:
+        print(f"note: {note}", file=sys.stderr)
     for warning in warnings:
         print(f"warning: {warning}", file=sys.stderr)
 
@@ -73,13 +84,23 @@ def _language(chosen: str | None) -> str:
     return checked_language(chosen) if chosen else system_language()
 
 
-def _listing(deck: Deck) -> Iterator[str]:
+def _team_count(teams: str) -> int:
+    if re.fullmatch(r"[1-9]\d?", teams):
+        return int(teams)
+    if "," not in teams and "/" not in teams:
+        raise BadInput('--teams takes a number of teams, or their players: "Ana,Ben/Cleo,Dan".')
+    return teams.count("/") + 1
+
+
+def _listing(deck: Deck, language: str) -> Iterator[str]:
     for number, card in enumerate(deck.cards, start=1):
         yield f"Card {number}: {card.kind}, {_count(card.points, 'point')}"
         for theme in card.themes:
             yield f"  {theme.text} ({theme.form})"
             if theme.answers:
                 yield "    " + ", ".join(map(" = ".join, theme.answers))
+            if (aloud := spoken(theme.text, language)) != theme.text:
+                yield f"      read aloud: {aloud}"
     lightning = sum(card.kind == "lightning" for card in deck.cards)
     yield (
         f"{deck.name}: {_count(len(deck.cards), 'card')} "

@@ -1,6 +1,7 @@
 """Reading and checking cards."""
 
 from voicehost.decks.deck import Deck, too_small
-from voicehost.decks.files import read_deck, shipped_decks
+from voicehost.decks.files import read_deck
+from voicehost.decks.shipped import shipped_decks, shipped_packs
 
-__all__ = ["Deck", "read_deck", "shipped_decks", "too_small"]
+__all__ = ["Deck", "read_deck", "shipped_decks", "shipped_packs", "too_small"]

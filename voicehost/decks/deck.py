@@ -13,11 +13,14 @@ class Deck:
     lang: str | None
     cards: tuple[Card, ...]
     warnings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    # The pack that a shipped deck belongs to, such as "kids" or "food".
+    pack: str = ""
 
 
-def too_small(cards: Iterable[Card], target: int) -> bool:
-    """Whether winning every card falls short of the target."""
-    return sum(card.points for card in cards) < target
+def too_small(cards: Iterable[Card], target: int, teams: int = 1) -> bool:
+    """Whether a team that wins all of its share of the cards falls short of the target."""
+    return sum(card.points for card in cards) < target * teams
 
 
 def unknown_answers(

@@ -1,76 +1,87 @@
-"""Decks in CSV, TSV and plain text."""
+"""Decks in CSV and TSV."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from itertools import islice
 
 from voicehost.decks.draft import MAX_THEMES, Draft, Unreadable
-from voicehost.decks.table import (
+from voicehost.decks.header import (
     HEADER_WITHIN_ROWS,
+    Column,
     Row,
     find_header,
     is_blank,
     is_comment,
-    read_table,
 )
+from voicehost.decks.table import read_rows, read_table
+from voicehost.decks.text import quote
 
 _DELIMITERS = ("\t", ";", ",", "|")
 # Decoding removes this character, so with it a whole line is one cell.
 _NO_DELIMITER = "\x1f"
 _HEAD_CHARS = 50_000
-_BULLET = re.compile(r"\s*(?:[-*•·–—]|\d{1,5}[.)])\s+")
 
 
 def read_csv(draft: Draft, file: str, source: str) -> None:
     source = re.sub(r'\A"?sep=."?(?=\n)', "", source)  # a hint that some programs leave for Excel
-    delimiter = _header_delimiter(source) or _bare_delimiter(source)
+    with_header = header_delimiter(source)
+    delimiter = with_header or _bare_delimiter(source)
     if delimiter == _NO_DELIMITER:
         source = "\n".join(line.rstrip(",; ") for line in source.split("\n"))
-    read_table(draft, list(islice(_rows(file, source, delimiter), 2 * MAX_THEMES)))
+    rows = read_cells(file, source, delimiter)
+    if delimiter == "\t" and not with_header and _are_flashcards(rows):
+        _read_flashcards(draft, rows)
+    else:
+        read_table(draft, rows)
 
 
-def read_lines(draft: Draft, file: str, source: str) -> None:
-    """One theme a line, unless it is a table that a spreadsheet saved as text."""
-    if _header_delimiter(source) in _DELIMITERS:
-        read_csv(draft, file, source)
-        return
-    rows = []
-    for number, line in enumerate(io.StringIO(source), start=1):
-        if line.strip("-=_* \t\n") and not is_comment(line):
-            bullet = _BULLET.match(line)
-            text = line[bullet.end() :] if bullet else line
-            rows.append(Row(file, "line", number, [_unquoted(text.strip())]))
-            if len(rows) > 2 * MAX_THEMES:
-                break
-    read_table(draft, [row for row in rows if not is_blank(row.cells)])
+def _are_flashcards(rows: list[Row]) -> bool:
+    """Mostly a front and a back, where neither is a row's number or a card's points."""
+    filled = [row.filled for row in rows if not is_comment(row.filled[0])]
+    pairs = [cells for cells in filled if len(cells) > 1]
+    return (
+        2 * len(pairs) >= len(filled)
+        and all(len(cells) == 2 for cells in pairs)
+        and not all(front.strip().isdigit() for front, _ in pairs)
+        and not all(back.strip() in ("1", "2", "3") for _, back in pairs)
+    )
 
 
-def _unquoted(line: str) -> str:
-    """A spreadsheet quotes a line that holds a comma or a quote, even when it saves text."""
-    if re.fullmatch(r'"(?:[^"]|"")*+"', line):
-        return line[1:-1].replace('""', '"')
-    return line
+def _read_flashcards(draft: Draft, rows: list[Row]) -> None:
+    rows = [row._replace(cells=row.filled) for row in rows]
+    first = next(row for row in rows if row.cells[1:])
+    draft.note(
+        first.place,
+        f"with no header, {quote(first.cells[0])} is read as a theme and {quote(first.cells[1])} "
+        'as its answers. If that is wrong, add a first row such as "answers, theme", with a tab.',
+    )
+    read_rows(draft, rows, [Column("text"), Column("answers")])
 
 
-def _header_delimiter(source: str) -> str | None:
+def header_delimiter(source: str, plain_list: bool = False) -> str | None:
     """The delimiter with which the header makes most sense, or None without a header."""
     best, best_score = None, (0, 0)
-    for delimiter in (_NO_DELIMITER, *_DELIMITERS):
-        records = csv.reader(
-            io.StringIO(source.lstrip()[:_HEAD_CHARS]), delimiter=delimiter, skipinitialspace=True
-        )
-        filled = (Row("", "line", 0, cells) for cells in records if not is_blank(cells))
-        header = find_header(list(islice(filled, HEADER_WITHIN_ROWS)))
-        if header and (score := (header.known, len(header.columns))) > best_score:
+    for delimiter in _DELIMITERS if plain_list else (_NO_DELIMITER, *_DELIMITERS):
+        head = source.lstrip("\n")[:_HEAD_CHARS]
+        rows = list(islice(_rows("", head, delimiter, whole=False), HEADER_WITHIN_ROWS + 1))
+        header = find_header(rows, plain_list)
+        if header is None or (delimiter != _NO_DELIMITER and len(header.columns) == 1):
+            continue
+        below = rows[header.position + 1 :]
+        # In a list, "Questions, answers" is a theme unless the lines below it are in columns too.
+        in_columns = 2 * sum(len(row.cells) > 1 for row in below) >= max(1, len(below))
+        if plain_list and header.position and delimiter != "\t" and not in_columns:
+            continue
+        if (score := (header.known, len(header.columns))) > best_score:
             best, best_score = delimiter, score
     return best
 
 
 def _bare_delimiter(source: str) -> str:
     """Without a header, a comma in a few lines is punctuation; in most lines it parts cells."""
-    lines = [line for line in source[:_HEAD_CHARS].split("\n") if line.strip()]
+    head = re.sub(r"&#?\w+;", "", source[:_HEAD_CHARS])
+    lines = [line for line in head.split("\n") if line.strip()]
     if any("\t" in line.strip() for line in lines):
         return "\t"
     for delimiter in _DELIMITERS:
@@ -79,10 +90,14 @@ def _bare_delimiter(source: str) -> str:
     return _NO_DELIMITER
 
 
-def _rows(file: str, source: str, delimiter: str) -> Iterator[Row]:
+def read_cells(file: str, source: str, delimiter: str) -> list[Row]:
+    return list(islice(_rows(file, source, delimiter, whole=True), 2 * MAX_THEMES))
+
+
+def _rows(file: str, source: str, delimiter: str, whole: bool) -> Iterator[Row]:
     # The last line is a sentinel: a quote that is never closed swallows it.
-    lines = io.StringIO(f"{source}\n\x00")
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    lines = [*(f"{line}\n" for line in source.split("\n")), "\x00"]
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
     number = 1
     try:
         for cells in reader:
@@ -90,11 +105,23 @@ def _rows(file: str, source: str, delimiter: str) -> Iterator[Row]:
                 return
             if cells and cells[-1].endswith("\x00"):
                 break
-            if not is_blank(cells):
-                yield Row(file, "line", number, cells)
+            is_rule = all(re.fullmatch(r"(?::?-{3,}:?)? *", cell) for cell in cells)  # Markdown's
+            if not is_blank(cells) and not is_rule:
+                line = "".join(lines[number - 1 : reader.line_num])
+                spaced = _spaced(line, cells) if delimiter == "," else None
+                yield Row(file, "line", number, cells, spaced)
             number = reader.line_num + 1
     except csv.Error:
         pass
-    raise Unreadable(
-        f'{file}, line {number}: a cell never ends. Close or remove the quote (") that opens it.'
-    )
+    if whole:
+        raise Unreadable(
+            f"{file}, line {number}: a cell never ends. "
+            'Close or remove the quote (") that opens it.'
+        )
+
+
+def _spaced(line: str, cells: list[str]) -> frozenset[int]:
+    commas = re.findall(r'"?, *"?', re.sub(r'"[^"]*"', '""', line))
+    if len(commas) != len(cells) - 1:
+        return frozenset()
+    return frozenset(at for at, comma in enumerate(commas, start=1) if comma == ", ")

@@ -16,24 +16,14 @@ MAX_THEME_CHARS = 500
 MAX_ANSWER_CHARS = 200
 _SHEEP_THEMES = 3
 _MAX_PROBLEMS = 500
-
-# A slash parts answers, but not in 24/7 or AC/DC.
-_SLASH = r"(?<![\dA-Z])/|/(?![\dA-Z])"
-_FIRM_SEPARATORS = re.compile(r"[;|\n]")
+# "A number < 10" does not repeat "A number > 10".
+_SIGNS = re.compile(r"[<>+=#%$£€×÷\u2600-\u27bf\U0001f300-\U0001faff]")
 
 Spellings = tuple[str, ...]
 
 
 class Unreadable(Exception):
     """A file cannot be read any further. The message names the place, cause and remedy."""
-
-
-def split_answers(cell: str) -> list[Spellings]:
-    """The cell "apple, lychee = litchi" holds two answers, the second with two spellings."""
-    separators = _FIRM_SEPARATORS.pattern if _FIRM_SEPARATORS.search(cell) else ","
-    if "/" in cell:
-        separators += f"|{_SLASH}"
-    return [tuple(answer.split("=")) for answer in re.split(separators, cell)]
 
 
 @lru_cache(maxsize=8192)
@@ -48,6 +38,7 @@ class Draft:
         self.cards: list[Card] = []
         self.problems: list[str] = []
         self.warnings: list[str] = []
+        self.notes: list[str] = []
         self._first_seen: dict[str, str] = {}
         self._themes = 0
 
@@ -58,6 +49,10 @@ class Draft:
 
     def warn(self, place: str, message: str) -> None:
         self.warnings.append(f"{place}: {message}")
+
+    def note(self, place: str, message: str) -> None:
+        """A reading that is almost surely the author's, but that `cards check` still mentions."""
+        self.notes.append(f"{place}: {message}")
 
     def raise_problems(self) -> None:
         if len(self.problems) == 1:
@@ -90,7 +85,7 @@ class Draft:
         return Theme(text, form, listed or (words.sides(text) if form == "dilemma" else ()))
 
     def _check_text(self, place: str, text: str) -> None:
-        key = fold(text) or text
+        key = fold(_SIGNS.sub(lambda sign: f" {ord(sign[0])} ", text)) or text
         if key in self._first_seen:
             self.warn(
                 place,

@@ -1,40 +1,19 @@
-"""Decks with one theme a row: finding the header, reading the rows, grouping them into cards."""
+"""Decks in rows and columns: reading the rows, and grouping them into cards."""
 
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from voicehost.decks import words
-from voicehost.decks.draft import Draft, Spellings, Unreadable, split_answers
+from voicehost.decks.answers import split_answers
+from voicehost.decks.commas import with_sentences_whole
+from voicehost.decks.draft import Draft, Spellings, Unreadable
+from voicehost.decks.header import Column, Row, find_header, is_comment, lay_out, name_columns
 from voicehost.decks.text import clean, fold, quote
 from voicehost.rules.cards import LIGHTNING_THEMES, Form, Kind, Theme
 
-HEADER_WITHIN_ROWS = 30
-# In a single column, a lone "Question" further down is more likely a theme than a header.
-_LONE_HEADER_WITHIN_ROWS = 5
 _NOTHING = frozenset({"", "-", "–", "—", "n/a", "#n/a", "na", "null"})
-
-
-class Row(NamedTuple):
-    file: str
-    unit: Literal["line", "row"]
-    number: int
-    cells: Sequence[str]
-
-    @property
-    def place(self) -> str:
-        return f"{self.file}, {self.unit} {self.number}"
-
-
-class Header(NamedTuple):
-    position: int
-    # For each cell, a key of [columns] in lang/*/decks.toml, or "" if it names none.
-    columns: list[str]
-
-    @property
-    def known(self) -> int:
-        return sum(map(bool, self.columns))
+# More rows than this above a header are no longer a title.
+_TITLE_ROWS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,43 +25,52 @@ class _Entry:
     card: str
 
 
-def is_blank(cells: Iterable[str]) -> bool:
-    return not any(map(clean, cells))
+@dataclass(slots=True)
+class _ThemeCells:
+    text: str = ""
+    form: Form | None = None
+    answers: list[Spellings] = field(default_factory=list)
 
 
-def find_header(rows: Sequence[Row]) -> Header | None:
-    """The row near the top that names the most columns, the theme's among them."""
-    best = None
-    for position, row in enumerate(rows[:HEADER_WITHIN_ROWS]):
-        header = Header(position, _name_columns(row.cells))
-        plausible = header.known > 1 or position < _LONE_HEADER_WITHIN_ROWS
-        if "text" in header.columns and plausible and (not best or header.known > best.known):
-            best = header
-    return best
-
-
-def _name_columns(cells: Sequence[str]) -> list[str]:
-    # "Answer 2" and "Points (1 to 3)" are answers and points.
-    titles = (re.sub(r"\(.*|\d+", "", clean(cell[:80])) for cell in cells)
-    columns = [words.names("columns").get(fold(title), "") for title in titles]
-    if "text" not in columns and "subject" in columns:
-        columns[columns.index("subject")] = "text"
-    return columns
-
-
-def read_table(draft: Draft, rows: Sequence[Row]) -> None:
+def read_table(draft: Draft, rows: Sequence[Row], plain_list: bool = False) -> None:
     """`rows` has no blank row."""
-    header = find_header(rows)
+    header = find_header(rows, plain_list)
     if header is None:
         _read_bare_column(draft, [row for row in rows if not is_comment("".join(row.cells))])
         return
     titles = rows[header.position]
-    _check_header(draft, titles, header.columns)
-    columns = _widen(titles, header.columns)
-    body = [row for row in rows[header.position + 1 :] if row.cells != titles.cells]
+    _mention_titles(draft, rows[: header.position], titles)
+    body = []
+    for row in rows[header.position + 1 :]:
+        if row.cells == titles.cells:
+            draft.note(row.place, "this repeats the header, and is not dealt.")
+        else:
+            body.append(row)
     if body and _is_sum(body[-1]):
         draft.warn(body.pop().place, "this row of totals is ignored.")
-    _group(draft, [entry for row in body if (entry := _read_row(draft, row, columns))])
+    columns = lay_out(draft, titles, header.columns, body)
+    read_rows(draft, with_sentences_whole(draft, titles, columns, body), columns, titles.cells)
+
+
+def read_rows(
+    draft: Draft, rows: Sequence[Row], columns: Sequence[Column], titles: Sequence[str] = ()
+) -> None:
+    language = words.language_of([*titles, *(" ".join(row.cells) for row in rows[:300])])
+    _group(draft, [entry for row in rows for entry in _read_row(draft, row, columns, language)])
+
+
+def _mention_titles(draft: Draft, above: Sequence[Row], titles: Row) -> None:
+    above = [row for row in above if not is_comment(row.filled[0])]
+    is_list = len(titles.filled) == 1
+    if is_list:
+        draft.note(titles.place, f"{quote(titles.filled[0])} is taken for a header, not a theme.")
+    for row in above:
+        like_cards = len(above) > _TITLE_ROWS or len(row.filled) >= len(titles.filled)
+        (draft.warn if like_cards else draft.note)(
+            row.place,
+            f"{quote(row.filled[0])} is above the header, and is not dealt. "
+            f"If it is a theme, move it below {titles.unit} {titles.number}.",
+        )
 
 
 def _is_sum(row: Row) -> bool:
@@ -99,76 +87,46 @@ def _read_bare_column(draft: Draft, rows: Sequence[Row]) -> None:
             'If it is a title, start it with "# ".',
         )
     for row in rows:
-        text, *others = (cell for cell in row.cells if clean(cell))
+        text, *others = row.filled
         if others:
             raise Unreadable(
                 f"{row.place}: this row has several cells ({quote(text)}, {quote(others[0])}), "
-                'but no header names a "theme" column. Add a first row such as: '
-                "theme, answers, points."
+                'but no header names a "theme" column. Add a first row such as '
+                '"theme, answers, points", "theme 1, theme 2, theme 3" or just "theme".'
             )
+        if len(text) < 12 and name_columns([text]) == ["text"]:
+            remedy = 'If it is a heading, start it with "# ".'
+            draft.warn(row.place, f"{quote(text)} is dealt as a theme. {remedy}")
         draft.card(row.place, "sheep", None, [draft.theme(row.place, text)])
 
 
-def is_comment(text: str) -> bool:
-    """The line "# Animals" is a comment, but "#1 hit" is a theme."""
-    return re.match(r"\s*#+(\s|$)", text) is not None
-
-
-def _check_header(draft: Draft, titles: Row, columns: list[str]) -> None:
-    for column in ("text", "points", "card"):
-        same = [quote(t) for t, name in zip(titles.cells, columns, strict=True) if name == column]
-        if len(same) > 1:
-            raise Unreadable(
-                f"{titles.place}: the columns {same[0]} and {same[1]} mean the same. "
-                "Rename or remove one, and write one theme a row."
-            )
-    for title, column in zip(titles.cells, columns, strict=True):
-        if not column and fold(title):
-            draft.warn(
-                titles.place,
-                f"the column {quote(title)} is ignored. "
-                "The known ones are theme, answers, points, form, kind and card.",
-            )
-
-
-def _widen(titles: Row, columns: list[str]) -> list[str]:
-    """The titled columns. The last name stands for all further cells, where answers may run on."""
-    named = [
-        column or ("remark" if clean(title) else "")
-        for title, column in zip(titles.cells, columns, strict=True)
-    ]
-    while not named[-1]:
-        named.pop()
-    for index in range(1, len(named)):
-        if not named[index] and named[index - 1] == "answers":
-            named[index] = "answers"
-    return [*named, "answers" if named[-1] == "answers" else "beyond"]
-
-
-def _read_row(draft: Draft, row: Row, columns: list[str]) -> _Entry | None:
-    text, card = "", ""
-    answers: list[Spellings] = []
-    form: Form | None = None
+def _read_row(
+    draft: Draft, row: Row, columns: Sequence[Column], language: str | None
+) -> list[_Entry]:
+    themes = [_ThemeCells() for column in columns if column.name == "text"]
+    card = ""
     kind: Kind | None = None
     points = None
     filled = [(index, cell) for index, cell in enumerate(row.cells) if clean(cell)]
     if len(filled) == 1 and is_comment(filled[0][1]):
-        return None
+        return []
     for index, cell in filled:
-        column = columns[min(index, len(columns) - 1)]
-        if column == "text":
-            text = cell
-        elif cell.strip().lower() in _NOTHING:
+        column, owner = columns[min(index, len(columns) - 1)]
+        theme = themes[owner]
+        is_nothing = cell.strip().lower() in _NOTHING and cell.strip() != "Na"  # sodium
+        if column == "text" and not (is_nothing and themes[1:]):
+            theme.text = cell
+        elif is_nothing:
             continue
         elif column == "answers":
-            answers += split_answers(cell)
+            theme.answers += split_answers(draft, row.place, cell, language)
         elif column == "points":
             points = draft.points(row.place, cell)
         elif column == "card" and not words.kind_named(cell):
             card = clean(cell).casefold()
         elif column in ("form", "kind", "card"):
             # People put either under "type", and the two share no word.
-            form, kind = words.form_named(cell) or form, words.kind_named(cell) or kind
+            theme.form, kind = words.form_named(cell) or theme.form, words.kind_named(cell) or kind
             if not words.form_named(cell) and not words.kind_named(cell):
                 choices = "open, statement, dilemma or number"
                 choices = choices if column == "form" else "sheep or lightning"
@@ -180,9 +138,19 @@ def _read_row(draft: Draft, row: Row, columns: list[str]) -> _Entry | None:
                 "around a cell that holds commas.",
             )
             break
-    if not text and not answers:
-        return None  # a row prepared with its number or points, and never filled in
-    return _Entry(row.place, draft.theme(row.place, text, form, answers), kind, points, card)
+        elif not column and not clean(cell).isdigit():
+            draft.warn(row.place, f"{quote(cell)} is ignored. Give its column a title.")
+    written = [theme for theme in themes if theme.text or theme.answers]
+    # A row prepared with its number or points, and never filled in, needs no word.
+    if not written and any(len(clean(cell)) > 3 for _, cell in filled):
+        draft.note(row.place, f"this row ({quote(filled[0][1])}) has no theme, and is not dealt.")
+    if themes[1:]:
+        card = row.place
+        kind = kind or ("lightning" if len(written) == LIGHTNING_THEMES else None)
+    return [
+        _Entry(row.place, draft.theme(row.place, t.text, t.form, t.answers), kind, points, card)
+        for t in written
+    ]
 
 
 def _group(draft: Draft, entries: list[_Entry]) -> None:

@@ -2,14 +2,15 @@
 
 import difflib
 import re
+from decimal import Decimal
 from typing import Any
-
-import rtoml
 
 from voicehost import lang
 from voicehost.decks import words
-from voicehost.decks.draft import Draft, Spellings, Unreadable, split_answers
+from voicehost.decks.answers import split_answers
+from voicehost.decks.draft import Draft, Spellings, Unreadable
 from voicehost.decks.text import clean, quote
+from voicehost.decks.toml_syntax import parse
 from voicehost.rules.cards import Form, Kind, Theme
 
 FORMAT = 1
@@ -18,7 +19,6 @@ _DECK_KEYS = ("format", "name", "lang", *_KINDS)
 _CARD_KEYS = ("points", "themes")
 _THEME_KEYS = ("text", "form", "answers")
 _REMARKS = ("author", "comment", "description", "license", "note", "notes")
-_MAX_SYNTAX_ERRORS = 20
 _SEARCH_CHARS = 20_000
 
 
@@ -27,6 +27,7 @@ class _Cursor:
 
     def __init__(self, file: str, source: str) -> None:
         self._file, self._source = file, source
+        self.language: str | None = None
         self._offset, self._line = 0, 1
         self._quotes = sorted("\"'", key=source.count, reverse=True)
 
@@ -62,7 +63,7 @@ class _Cursor:
 
 def read_toml(draft: Draft, file: str, source: str) -> tuple[str | None, str | None]:
     """Adds the file's cards to the draft, and returns its name and language."""
-    data = _parse(draft, file, source)
+    data = parse(draft, file, source)
     cursor = _Cursor(file, source)
     _check_format(cursor, data.get("format", FORMAT))
     _check_keys(draft, cursor, data, _DECK_KEYS)
@@ -73,6 +74,7 @@ def read_toml(draft: Draft, file: str, source: str) -> tuple[str | None, str | N
             f"the host does not speak {quote(data['lang'])}. "
             f"Set lang to one of: {', '.join(lang.languages())}.",
         )
+    cursor.language = language or words.language_of(source.split("\n", 300))
     for kind in _KINDS:
         cursor.move_to(0)
         headers = re.finditer(rf"^[ \t]*\[\[? *[\"']?{kind}[\"']? *\]", source, re.MULTILINE)
@@ -83,46 +85,11 @@ def read_toml(draft: Draft, file: str, source: str) -> tuple[str | None, str | N
     return clean(str(data.get("name", "")))[:100] or None, language
 
 
-def _parse(draft: Draft, file: str, source: str) -> dict[str, Any]:
-    try:
-        return rtoml.loads(source)
-    except rtoml.TomlParsingError as error:
-        first = _syntax_problem(file, source, error, lines_above=0)
-    # The parser stops at its first error, so each card is tried alone to find the others.
-    problems: list[str] = []
-    lines_above = 0
-    for block in re.split(r"(?m)^(?=\[\[(?:sheep|lightning)\]\])", source):
-        try:
-            rtoml.loads(block)
-        except rtoml.TomlParsingError as error:
-            problems.append(_syntax_problem(file, block, error, lines_above))
-            if len(problems) == _MAX_SYNTAX_ERRORS:
-                break
-        lines_above += block.count("\n")
-    *others, last = problems or [first]
-    draft.problems += others
-    raise Unreadable(last)
-
-
-def _syntax_problem(file: str, source: str, error: Exception, lines_above: int) -> str:
-    cause, _, position = str(error).partition(" at line ")
-    found = re.match(r"\d+", position)
-    number = int(found[0]) if found else 1
-    line = "".join(source.split("\n", number)[number - 1 : number])
-    if re.search(r"[=\[,] *[“”«‘’]", line):
-        remedy = 'Replace the curly quotes around the text with straight ones (").'
-    elif "duplicate" in cause:
-        remedy = "Remove one of the two, or start a new card with [[sheep]] or [[lightning]]."
-    else:
-        remedy = "Check the quotes, commas and brackets on this line and the one above."
-    return f"{file}, line {lines_above + number}: not valid TOML ({clean(cause)[:120]}). {remedy}"
-
-
 def _check_format(cursor: _Cursor, version: object) -> None:
     if str(version) in (str(FORMAT), f"{FORMAT}.0"):
         return
     place = cursor.place_of("format")
-    if isinstance(version, int | float) and version > FORMAT:
+    if isinstance(version, int | Decimal) and Decimal(version).is_finite() and version > FORMAT:
         raise Unreadable(
             f"{place}: the deck is in format {version}, newer than the format {FORMAT} that this "
             "version reads. Update voicehost."
@@ -188,12 +155,12 @@ def _read_form(draft: Draft, cursor: _Cursor, value: object) -> Form | None:
 
 def _read_answers(draft: Draft, cursor: _Cursor, value: object) -> list[Spellings]:
     if isinstance(value, str):
-        return split_answers(value)
+        return split_answers(draft, cursor.place, value, cursor.language)
     if isinstance(value, list) and set(map(type, value)) == {str}:
         return list(zip(value))  # the usual case, and most of a large deck's loading time
     answers: list[Spellings] = []
     for answer in _as_list(value):
-        if all(type(spelling) in (str, int, float) for spelling in _as_list(answer)):
+        if all(type(spelling) in (str, int, Decimal) for spelling in _as_list(answer)):
             answers.append(tuple(map(str, _as_list(answer))))
         else:
             draft.refuse(

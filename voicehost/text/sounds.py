@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from voicehost import lang as language
+from voicehost.text.dictionary import is_word
 
 Rules = tuple[tuple[re.Pattern[str], str], ...]
 
@@ -93,10 +94,8 @@ def misspelt(a: str, b: str, lang: str) -> bool:
         return False
     if a.replace(" ", "") == b.replace(" ", ""):
         return True
-    # The dictionary is slow to load, and only needed to tell "desert" from "dessert".
-    import simplemma
-
-    return not all(simplemma.is_known(word, lang) for word in f"{a} {b}".split())
+    # Two real words are two answers: "desert" and "dessert".
+    return not all(is_word(word, lang) for word in set(a.split()) ^ set(b.split()))
 
 
 def _slip_apart(a: str, b: str) -> bool:

@@ -1,0 +1,213 @@
+"""A file gives the cards that its author sees, or says how it was read."""
+
+import pytest
+
+from voicehost.decks import read_deck, shipped_decks, shipped_packs
+from voicehost.errors import BadInput
+
+
+def themes(deck):
+    return {t.text: [a[0] for a in t.answers] for card in deck.cards for t in card.themes}
+
+
+def said(deck):
+    return "\n".join(deck.warnings + deck.notes)
+
+
+LINES = ["UN LÉGUME", "A child’s toy", "LEGO®", "Un gâteau à Noël", "ÉTÉ", "« Bonjour »", "Zoé"]
+LINES += ["Un cœur", "Under £5", "Moins de 5 €", "It’s 30°", "Ça va…", "A piñata", "Où est-il ?"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "cp850", "iso8859_15"])
+def test_an_encoding_is_chosen_by_its_words(write, encoding):
+    lines = [line for line in LINES if line.encode(encoding, "ignore").decode(encoding) == line]
+    deck = read_deck(write("d.txt", "\n".join(lines), encoding))
+    assert (list(themes(deck)), deck.warnings) == (lines, ())
+
+
+@pytest.mark.parametrize("line", LINES)
+def test_one_line_from_windows_is_enough(write, line):
+    deck = read_deck(write("d.txt", f"• {line}", "cp1252"))
+    assert (list(themes(deck)), deck.warnings) == ([line], ())
+    assert list(themes(read_deck(write("d.txt", line, "cp1252")))) == [line]
+
+
+def test_an_encoding_that_makes_no_words_is_called_a_guess(write):
+    assert "UTF-8" in read_deck(write("d.txt", "Żółta łódź", "cp1250")).warnings[0]
+
+
+def test_utf_8_that_was_saved_again_as_windows_text_is_mended(write):
+    garbled = "A child’s toy".encode().decode("cp1252")
+    assert list(themes(read_deck(write("d.txt", f"{garbled}\nCafé")))) == ["A child’s toy", "Café"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Text, call or email?",
+        "Categories",
+        "Questions",
+        "Questions, answers",
+        "Subject, verb",
+        "Thème; variation",
+        "# of legs on a spider",
+        "1984. A good year?",
+    ],
+)
+@pytest.mark.parametrize("position", [1, 2, 4])
+def test_no_line_of_a_list_is_taken_for_a_header(write, line, position):
+    lines = ["A tree", "A pet", "A car", "A toy", "A hat"]
+    lines.insert(position, line)
+    assert list(themes(read_deck(write("d.txt", "\n".join(lines))))) == lines
+
+
+@pytest.mark.parametrize("name", ["d.txt", "d.csv"])
+def test_a_sentence_in_the_first_line_is_a_theme(write, name):
+    lines = ["Text, call or email?", "A tree", "A pet"]
+    assert list(themes(read_deck(write(name, "\n".join(lines))))) == lines
+
+
+def test_a_title_and_a_header_are_left_out_with_a_word(write):
+    deck = read_deck(write("d.txt", "My party\n\nThemes\nA tree\nA pet"))
+    assert list(themes(deck)) == ["A tree", "A pet"]
+    assert 'line 1: "My party" is above the header' in said(deck)
+    assert 'line 3: "Themes" is taken for a header' in said(deck)
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        "#separator:tab\n#html:false\nA red fruit\tcherry\nTom & ___\tJerry\n",
+        "#separator:Semicolon\n#html:true\n#guid column:1\n#tags column:4\n"
+        'x1;A <b>red</b> fruit;cherry;food\nx2;"Tom &amp; {{c1::Jerry::a mouse}}";;tv\n',
+        "A red fruit\tcherry\nTom & ___\tJerry\n",
+        "Term\tDefinition\nA red fruit\tcherry\nTom & ___\tJerry\n",
+        "1.\tA red fruit\tcherry\n2.\tTom & ___\tJerry\n",
+        "| Front | Back |\n|---|---|\n| A red fruit | cherry |\n| Tom & ___ | Jerry |\n",
+    ],
+    ids=["anki", "anki with markup", "quizlet", "header", "numbered", "markdown"],
+)
+def test_flashcards(write, export):
+    deck = read_deck(write("d.txt", export))
+    assert (themes(deck), deck.warnings) == (
+        {"A red fruit": ["cherry"], "Tom & ___": ["Jerry"]},
+        (),
+    )
+
+
+def test_a_stray_tab_in_a_list_draws_a_warning(write):
+    (warning,) = read_deck(write("d.txt", "A pet\nA fruit\tapple\nA tree")).warnings
+    assert "line 2: the tab" in warning
+
+
+def test_a_comma_in_a_theme_is_told_from_one_between_cells(write):
+    table = "theme,answers\nSomething small, round and green,pea\nA big number,1,000\nA pet,cat,dog"
+    deck = read_deck(write("d.csv", table))
+    assert themes(deck) == {
+        "Something small, round and green": ["pea"],
+        "A big number": ["1,000"],
+        "A pet": ["cat", "dog"],
+    }
+    assert 'line 2: the theme is read as "Something small, round and green"' in said(deck)
+    assert 'line 4: the theme "A pet" ends at a comma' in said(deck)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "theme,answers\nSomething small, round and green",
+        "theme,answers\nSomething small,round and green,pea",
+        "theme, answers\nSomething small, round and green, pea",
+    ],
+)
+def test_a_comma_that_may_be_either_draws_a_warning(write, table):
+    (warning,) = read_deck(write("d.csv", table)).warnings
+    assert 'line 2: the theme "Something small" ends at a comma' in warning
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "expected", "mentioned"),
+    [
+        ("thème;réponses", "3,14", ["3,14"], True),
+        ("thème;réponses", "2,5, 3,5", ["2,5", "3,5"], False),
+        ("thème;réponses", "1,2,3", ["1", "2", "3"], False),
+        ("theme;answers", "7,8", ["7", "8"], True),
+        ("theme;answers", "1,000", ["1,000"], False),
+        ("theme;answers", "$1,500, 2,000,000", ["$1,500", "2,000,000"], False),
+        ("theme;answers", "100,200,300", ["100", "200", "300"], True),
+        ("theme;answers", "UK/USA/France", ["UK", "USA", "France"], False),
+        ("theme;answers", "UK/USA", ["UK", "USA"], True),
+        ("theme;answers", "AC/DC, 24/7, km/h", ["AC/DC", "24/7", "km/h"], False),
+        ("theme;answers", "1/2/3", ["1", "2", "3"], False),
+        ("theme;answers", "10/20/30", ["10", "20", "30"], True),
+        ("theme;answers", "E=mc2", ["E=mc2"], False),
+        ("theme;answers", '"Tom &amp; Jerry, Pluto"', ["Tom &amp; Jerry", "Pluto"], False),
+        ("theme;answers", '"Paris, Texas;"', ["Paris, Texas"], False),
+    ],
+)
+def test_a_cell_of_answers(write, header, cell, expected, mentioned):
+    deck = read_deck(write("d.csv", f"{header}\nX;{cell}"))
+    assert (themes(deck), bool(said(deck))) == ({"X": expected}, mentioned)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Theme 1,Theme 2,Theme 3,Answers 1,Answers 2,Answers 3,Points\nX,Y,Z,x,,z,2",
+        "Points,Thème n°1,Réponses,Thème n°2,Réponses,Thème n°3,Réponses\n2,X,x,Y,,Z,z",
+        "Star,Answers,Moon,Answers,Sun,Answers,Points\nX,x,Y,,Z,z,2",
+        "Theme A,Answers A,Theme B,Answers B,Theme C,Answers C,Points\nX,x,Y,-,Z,z,2",
+    ],
+)
+def test_three_themes_to_a_row(write, table):
+    deck = read_deck(write("d.csv", table))
+    assert [(card.kind, card.points) for card in deck.cards] == [("sheep", 2)]
+    assert (themes(deck), said(deck)) == ({"X": ["x"], "Y": [], "Z": ["z"]}, "")
+
+
+def test_four_themes_to_a_row_are_a_lightning_card(write):
+    deck = read_deck(write("d.csv", "Theme 1,Theme 2,Theme 3,Theme 4\nA,B,C,D\nE,F,,"))
+    assert [(card.kind, len(card.themes)) for card in deck.cards] == [
+        ("lightning", 4),
+        ("sheep", 2),
+    ]
+
+
+def test_one_column_of_answers_after_three_themes_is_not_guessed(write):
+    with pytest.raises(BadInput, match="could go with any of the themes"):
+        read_deck(write("d.csv", "Theme 1,Theme 2,Theme 3,Answers\nA,B,C,a"))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Question #,Question\n1,Un fruit\n2,Un animal",
+        "Question,Text\n1,Un fruit\n2,Un animal",
+        "Thème;Question\nNature;Un fruit\nNature;Un animal",
+        "Thème;Question\nAlimentation;Un fruit\nAnimaux et nature;Un animal",
+        "Question no.,Category,Question\n1,Food,Un fruit\n2,Zoo,Un animal",
+    ],
+)
+def test_of_two_columns_the_one_with_the_themes_is_read(write, table):
+    assert list(themes(read_deck(write("d.csv", table)))) == ["Un fruit", "Un animal"]
+
+
+def test_a_cell_under_no_title_and_a_file_left_out_draw_warnings(write, tmp_path):
+    write("a.csv", "theme,,points\nA tree,oak,1")
+    write("a.ods", b"the source of a.csv")
+    write("b.docx", b"more themes")
+    left_out, cell = read_deck(tmp_path).warnings
+    assert "b.docx: this file is not read" in left_out
+    assert '"oak" is ignored' in cell
+
+
+@pytest.mark.parametrize("lang", ["en", "fr"])
+def test_a_pack_is_a_part_of_the_shipped_decks(lang):
+    everything = shipped_decks(lang)
+    assert "kids" in shipped_packs(lang)
+    for pack in shipped_packs(lang):
+        decks = shipped_decks(lang, packs=[pack])
+        assert decks == [deck for deck in everything if deck.pack == pack] != everything
+    assert shipped_decks(lang, kids=True) == shipped_decks(lang, packs=["kids"])
+    with pytest.raises(BadInput, match="no such deck"):
+        shipped_decks(lang, packs=["kids", "nothing"])
