@@ -155,6 +155,7 @@ def test_a_cell_of_answers(write, header, cell, expected, mentioned):
     [
         "Theme 1,Theme 2,Theme 3,Answers 1,Answers 2,Answers 3,Points\nX,Y,Z,x,,z,2",
         "Points,Thème n°1,Réponses,Thème n°2,Réponses,Thème n°3,Réponses\n2,X,x,Y,,Z,z",
+        "Answers 1,Theme 1,Answers 2,Theme 2,Answers 3,Theme 3,Points\nx,X,,Y,z,Z,2",
         "Star,Answers,Moon,Answers,Sun,Answers,Points\nX,x,Y,,Z,z,2",
         "Theme A,Answers A,Theme B,Answers B,Theme C,Answers C,Points\nX,x,Y,-,Z,z,2",
     ],

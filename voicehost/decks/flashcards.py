@@ -40,6 +40,8 @@ def read_anki_export(draft: Draft, file: str, source: str) -> None:
 
 
 def _front_and_back(draft: Draft, row: Row, fields: list[str], is_html: bool) -> list[str]:
+    if len(row.cells) == 1:
+        draft.warn(row.place, "this line has no separator, and all of it is read as a theme.")
     if any(map(_MEDIA.search, fields)):
         draft.warn(row.place, "this card's picture or sound is left out. Check that it needs none.")
     fields = [_MEDIA.sub(" ", field) for field in fields]

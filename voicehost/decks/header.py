@@ -176,11 +176,17 @@ def _check(draft: Draft, titles: Row, names: list[str]) -> None:
 
 
 def _themes_of(titles: Row, names: list[str]) -> list[int]:
-    """Answers and forms go with the theme on their left or, after all the themes, in order."""
+    """Answers and forms go with the theme of their number, or on their left, or else in order."""
+    numbers = ["".join(re.findall(r"\d", title)) for title in titles.cells]
     themes = [at for at, name in enumerate(names) if name == "text"]
     owners = [max(0, sum(theme <= at for theme in themes) - 1) for at in range(len(names))]
     for column in ("answers", "form") if themes[1:] else ():
         places = [at for at, name in enumerate(names) if name == column]
+        numbered = {numbers[theme]: owner for owner, theme in enumerate(themes)}
+        if sorted(numbers[at] for at in places) == sorted(numbered) and "" not in numbered:
+            for at in places:
+                owners[at] = numbered[numbers[at]]
+            continue
         if not places or themes[0] < places[0] < themes[-1]:
             continue
         if len(places) != len(themes):
