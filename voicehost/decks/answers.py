@@ -15,7 +15,9 @@ _ENTITY = re.compile(r"&(?:amp|apos|quot|nbsp|lt|gt|[a-zA-Z](?:acute|grave|circ|
 _FIGURES = re.compile(r"(?<![\d,])\d++(?:,\d++)+")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
 # 1/2, 24/7 and 25/12/2026, but not 1/2/3.
-_FRACTION_OR_DATE = re.compile(r"(?<![\d/])(?:\d+/\d+|\d\d?/\d\d?/\d{4}|\d{4}/\d\d?/\d\d?)(?![\d/])")
+_FRACTION_OR_DATE = re.compile(
+    r"(?<![\d/])(?:\d+/\d+|\d\d?/\d\d?/\d{4}|\d{4}/\d\d?/\d\d?)(?![\d/])"
+)
 _SHORT_DATE = re.compile(r"(?<![\d/])([0-3]?\d)/([0-3]?\d)/(\d\d)(?![\d/])")
 _TWO_INITIALS = re.compile(r"(?<![\w/])[A-Z\d]++/[A-Z\d]++(?![\w/])")
 

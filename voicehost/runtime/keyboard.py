@@ -1,16 +1,19 @@
-"""Typing and the one key. The terminal only ever gains text: nothing is redrawn."""
+"""Typing and the one key. A terminal gets line editing; a pipe is read a line at a time."""
 
 import codecs
 import contextlib
 import os
+import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TextIO, cast
 
 from voicehost.dialogue.messages import Input, UsualKey, typed
+from voicehost.runtime.terminal.screen import Screen
 
 LONGEST_LINE = 1000
-_BACKSPACES, _END_OF_INPUT, _ESCAPE = "\b\x7f", "\x04", "\x1b"
 
 Send = Callable[[Input | None], None]
 
@@ -47,26 +50,26 @@ def _read_lines(send: Send, space_is_key: bool) -> None:
     send(None)
 
 
-def _read_keys(send: Send, hidden: Callable[[], bool]) -> None:
+def _read_keys(send: Send, hidden: Callable[[], bool], screen: Screen) -> None:
     """Key by key, so that the space bar acts at once and an answer is never shown."""
-    line, keys = "", _characters()
-    for key in keys:
-        echo = ""
-        if key == _END_OF_INPUT and not line:
-            break
-        if key == _ESCAPE:  # an arrow or function key
-            next(keys, "")
-            next((k for k in keys if k.isalpha() or k == "~"), "")
-        elif key in "\r\n" or (key == " " and not line):
-            print(end="\n" if line else "", flush=True)
-            send(_message(line))
-            line = ""
-        elif key in _BACKSPACES and line:
-            line, echo = line[:-1], "\b \b"
-        elif key.isprintable() and len(line) < LONGEST_LINE:
-            line += key
-            echo = "*" if hidden() or line.startswith("=") else key
-        print(echo, end="", flush=True)
+    # Imported on this thread, so that the game does not wait for them.
+    from prompt_toolkit.keys import Keys
+
+    from voicehost.runtime.terminal.editing import Line
+    from voicehost.runtime.terminal.keys import keys
+
+    line = Line(LONGEST_LINE)
+    with contextlib.suppress(OSError, ValueError):
+        for key in keys():
+            empty = not line.document.text
+            if key == Keys.ControlD and empty:
+                break
+            if key in (Keys.Enter, Keys.ControlJ) or (key == " " and empty):
+                screen.end_line()
+                send(_message(line.take()))
+            else:
+                line.press(key, hidden())
+                screen.show(line.shown, line.document.cursor_position)
     send(None)
 
 
@@ -74,19 +77,33 @@ def _read_keys(send: Send, hidden: Callable[[], bool]) -> None:
 def keyboard(send: Send, hidden: Callable[[], bool], spoken: bool) -> Iterator[None]:
     """Sends what is typed, then None at the end of the input."""
     with contextlib.ExitStack() as stack:
-        by_key = sys.stdin is not None and sys.stdin.isatty() and _take_keys(stack)
-        read = (lambda: _read_keys(send, hidden)) if by_key else (lambda: _read_lines(send, spoken))
+        read = partial(_read_lines, send, spoken)
+        if sys.stdin is not None and sys.stdin.isatty() and _take_keys(stack):
+            screen = Screen(sys.stdout)
+            stack.enter_context(contextlib.redirect_stdout(cast(TextIO, screen)))
+            read = partial(_read_keys, send, hidden, screen)
         threading.Thread(target=read, name="keyboard", daemon=True).start()
         yield
 
 
 def _take_keys(stack: contextlib.ExitStack) -> bool:
+    descriptor = sys.stdin.fileno()
     if sys.platform == "win32":
-        return False
+        import ctypes
+        import msvcrt
+
+        # NUL also claims to be a terminal, but has no console mode.
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
     import termios
     import tty
 
-    descriptor = sys.stdin.fileno()
+    def take(*_: object) -> None:
+        tty.setcbreak(descriptor, termios.TCSADRAIN)
+
     stack.callback(termios.tcsetattr, descriptor, termios.TCSADRAIN, termios.tcgetattr(descriptor))
-    tty.setcbreak(descriptor, termios.TCSADRAIN)
+    take()
+    if threading.current_thread() is threading.main_thread():
+        # After Ctrl-Z and `fg`, the shell has turned the echo back on.
+        stack.callback(signal.signal, signal.SIGCONT, signal.signal(signal.SIGCONT, take))
     return True
