@@ -49,6 +49,7 @@ class Phrasebook:
         self._objections = {fold(word) for word in data["objections"]}
         self._negations = {fold(word) for word in data["negations"]}
         self._everyday = set(phrases_of(data["everyday"]))
+        self._shorthand = {p: full for t, full in data["shorthand"] for p in phrases_of([t])}
         self.number_words: list[str] = [names[0] for names in data["numbers"]]
         self._plain: dict[str, set[Words]] = {}
         self._slotted: dict[str, list[Words]] = {}
@@ -130,6 +131,8 @@ class Phrasebook:
             return Command("player", names=(text,)) if named else None
         padding = self._padding_in(text, words)
         cores = _cores(len(words), padding)
+        if full := next(filter(None, (self._shorthand.get(words[i:j]) for i, j in cores)), None):
+            return self.read(full + "?" * text.endswith("?"), intents, table)
         found = (
             self._plainly(words, cores, intents)
             or self._talked_about(words, cores, intents)

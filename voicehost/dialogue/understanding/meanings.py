@@ -6,8 +6,12 @@ from typing import Literal
 
 # The classifier's name for a line that asks nothing of the host.
 TALK = "talk"
-# A line and its language in; the probability of each intent, and of TALK, out.
-Classifier = Callable[[str, str], Mapping[str, float]]
+# And for a request that is none of the intents.
+OTHER = "other"
+# What it reads in place of a player's name.
+PLAYER = "@"
+# A line in; the probability of each intent, of TALK and of OTHER out.
+Classifier = Callable[[str], Mapping[str, float]]
 
 # Asked as a question, these are still requests. Any other intent is then only talked about.
 QUESTIONS = frozenset(
@@ -27,6 +31,23 @@ AGREEING = (
     {"stuck", "skip"},
     {"hello", "hear_me"},
     {"thanks", "quit"},
+)
+# Near enough that the classifier may take one for the other, and a line counts for its whole group.
+AKIN = (
+    {"yes", "counts", "matched"},
+    {"no", "doesnt_count", "missed"},
+    {"no", "never_mind"},
+    {"ready", "resume", "wake"},
+    {"risk", "rematch", "resume", "try_again"},
+    {"wait", "pause"},
+    {"repeat", "repeat_theme"},
+    {"stuck", "skip"},
+    {"chatter", "cheating"},
+    {"replay", "replay_slowly", "appeal"},
+    {"shuffle", "regroup", "change_teams"},
+    {"age", "level_child", "kids_on"},
+    {"help", "explain"},
+    {"hello", "hear_me"},
 )
 
 
