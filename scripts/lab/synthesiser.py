@@ -45,11 +45,11 @@ def say(text: str, voice: str, lang: str) -> Samples:
     if not path.is_file():
         path.parent.mkdir(parents=True, exist_ok=True)
         slowness = np.random.default_rng(zlib.crc32(f"{voice}{text}".encode())).uniform(0.95, 1.25)
-        soundfile.write(path, levelled(_render(text, voice, lang, slowness)), HEARING_RATE)
+        soundfile.write(path, levelled(render(text, voice, lang, slowness)), HEARING_RATE)
     return read(path)
 
 
-def _render(text: str, voice: str, lang: str, slowness: float) -> Samples:
+def render(text: str, voice: str, lang: str, slowness: float) -> Samples:
     engine, _, name = voice.partition(":")
     text += "" if text[-1] in "?!." else "."
     if engine == "piper":

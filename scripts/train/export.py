@@ -1,63 +1,76 @@
-"""Writes the network as ONNX, with its weights in one byte each."""
+"""Writes the ear's three ONNX graphs, with 8-bit matrix products."""
 
-import copy
-import io
-import json
+import tempfile
 import warnings
-from dataclasses import asdict
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-import onnx
 import torch
-from onnx import helper, numpy_helper
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from torch import Tensor, nn
 
-from train.network import Network
-from voicehost.hearing.shout.network import FORMAT, Scale
-from voicehost.hearing.shout.sound import BANDS
+from train.labels import spelling
+from train.network import Heard, Network
+from voicehost.samples import HEARING_RATE
+
+OPSET = 17
+# An example of an input, and the names of its axes that vary.
+Input = tuple[Tensor, dict[int, str]]
 
 
-def export(network: Network, path: Path) -> None:
-    """The file can be run at once, but decides nothing until `annotate` has given it scales."""
-    written = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):
+class _Part(nn.Module):
+    def __init__(self, network: Network, function: Callable[..., Any]) -> None:
+        super().__init__()
+        self.ear, self.function = network, function
+
+    def forward(self, *inputs: Tensor) -> Any:
+        return self.function(*inputs)
+
+
+def _write(part: _Part, inputs: dict[str, Input], outputs: list[str], path: Path) -> None:
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch, warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)
+        warnings.filterwarnings("ignore", "Constant folding")
+        whole, small = Path(scratch, "float.onnx"), Path(scratch, path.name)
         torch.onnx.export(
-            copy.deepcopy(network).float().eval(),
-            (torch.zeros(1, 96, BANDS),),
-            written,
-            input_names=["mel"],
-            output_names=["counts", "streams", "whole"],
-            dynamic_axes={"mel": {1: "hops"}, "counts": {1: "frames"}, "streams": {1: "frames"}},
-            opset_version=17,
-            dynamo=False,
+            part.eval(),
+            tuple(example for example, _ in inputs.values()),
+            whole,
+            input_names=list(inputs),
+            output_names=outputs,
+            dynamic_axes={name: axes for name, (_, axes) in inputs.items()},
+            opset_version=OPSET,
+            dynamo=False,  # the exporter that wrote the shipped graphs
         )
-    model = onnx.load_from_string(written.getvalue())
-    for weights in list(model.graph.initializer):
-        if weights.data_type == onnx.TensorProto.FLOAT and np.prod(weights.dims) > 10_000:
-            _pack(model.graph, weights)
-    for node in model.graph.node:
-        node.name = ""
-    onnx.save(model, path)
-    annotate(path, {}, 0)
+        quantize_dynamic(
+            whole,
+            small,
+            op_types_to_quantize=["MatMul"],
+            per_channel=True,
+            reduce_range=True,  # full 8-bit weights overflow on x86 processors without VNNI
+            weight_type=QuantType.QInt8,
+            extra_options={"MatMulConstBOnly": True},
+        )
+        small.replace(path)
 
 
-def _pack(graph: onnx.GraphProto, weights: onnx.TensorProto) -> None:
-    """Only the file is small: the weights are widened again when it is loaded."""
-    name, exact = weights.name, numpy_helper.to_array(weights)
-    step = (np.abs(exact).max(axis=0, keepdims=True) / 127 + 1e-12).astype(np.float32)
-    weights.CopyFrom(numpy_helper.from_array(np.rint(exact / step).astype(np.int8), f"{name}.q"))
-    graph.initializer.append(numpy_helper.from_array(step, f"{name}.step"))
-    widen = helper.make_node("Cast", [f"{name}.q"], [f"{name}.wide"], to=onnx.TensorProto.FLOAT)
-    graph.node.insert(0, widen)
-    graph.node.insert(1, helper.make_node("Mul", [f"{name}.wide", f"{name}.step"], [name]))
+@torch.no_grad()
+def export(network: Network, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    network.eval()
 
+    def listen(sound: Tensor) -> tuple[Tensor, ...]:
+        return tuple(network.listen(network.spectrogram(sound)))
 
-def annotate(path: Path, scales: dict[str, Scale], alone_above: float) -> None:
-    model = onnx.load(path)
-    notes = {
-        "format": FORMAT,
-        "scales": json.dumps({name: asdict(scale) for name, scale in scales.items()}),
-        "alone_above": str(alone_above),
+    by_text = {0: "texts", 1: "letters"}
+    sound = torch.zeros(1, HEARING_RATE * 3 // 2), {1: "samples"}
+    ids = torch.tensor([spelling("kæt"), spelling("dɑɡ")]), by_text
+    frames, states = (listen(sound[0])[0], {1: "frames"}), (network.read(ids[0])[0], by_text)
+    graphs = {
+        "listen": (listen, {"sound": sound}, list(Heard._fields)),
+        "read": (network.read, {"ids": ids}, ["states", "vectors"]),
+        "verify": (network.verify, {"frames": frames, "ids": ids, "states": states}, ["said"]),
     }
-    helper.set_model_props(model, notes)
-    onnx.save(model, path)
+    for name, (function, inputs, outputs) in graphs.items():
+        _write(_Part(network, function), inputs, outputs, folder / f"{name}.onnx")

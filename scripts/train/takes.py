@@ -1,81 +1,70 @@
-"""A take is one voice saying one word, with the time of each phone."""
+"""Prepared sounds on disk. A shard is NAME.pcm, 16-bit at 16 kHz, and its index NAME.json."""
 
-import pickle
+import json
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from pocketsphinx import Decoder
 
-from bench.scenes import loudness
-from voicehost.hearing.shout.phones import PHONES, pronounce
-from voicehost.samples import HEARING_RATE, Samples
+from train.labels import Label
+from voicehost.errors import BadInput
+from voicehost.samples import Samples
 
-HOP = HEARING_RATE // 100
-LEAD_FRAMES = 8
+FORMAT = 1
+_PEAK = 32_000
 
 
-@dataclass(frozen=True)
+class Made(NamedTuple):
+    """A take that is not yet on disk."""
+
+    pool: str
+    samples: Samples
+    label: Label = Label()
+    speaker: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Take:
-    word: str
-    voice: str
-    # Levelled, half precision, and starting LEAD_FRAMES before the word.
-    samples: np.ndarray
-    phones: tuple[int, ...]
-    # Where each phone starts and the last one ends, in frames of 10 ms.
-    edges: np.ndarray
-    # The aligner's score per frame: a garbled take scores low.
-    fit: float
+    """Read when it is needed: a full run's takes come to several gigabytes."""
+
+    pool: str
+    label: Label
+    speaker: str
+    file: Path
+    start: int
+    length: int
+
+    @property
+    def samples(self) -> Samples:
+        stored = np.fromfile(self.file, "<i2", self.length, offset=2 * self.start)
+        return stored.astype(np.float32) / _PEAK
 
 
-@cache
-def _aligner() -> Decoder:
-    return Decoder(lm=None, dict=None, bestpath=False, loglevel="FATAL")
+def is_written(shard: Path) -> bool:
+    return shard.with_suffix(".json").is_file()
 
 
-def aligned(word: str, voice: str, samples: Samples) -> Take | None:
-    """None when the word's phones cannot be found in the sound."""
-    phones, decoder = pronounce(word), _aligner()
-    samples = np.pad(samples * (0.1 / loudness(samples)), (12 * HOP, 10 * HOP))
-    dither = np.random.default_rng(0).normal(0, 3e-4, len(samples))
-    pcm = (np.clip(samples + dither, -1, 1) * 32767).astype(np.int16).tobytes()
-    name = "w" + "_".join(map(str, phones))
-    if decoder.lookup_word(name) is None:
-        decoder.add_word(name, " ".join(PHONES[phone] for phone in phones), False)
-    try:
-        decoder.set_align_text(name)
-        _decode(decoder, pcm)
-        decoder.set_alignment()
-        _decode(decoder, pcm)
-    except RuntimeError:
-        return None
-    found = [
-        (phone.start, phone.duration, phone.score)
-        for phone in decoder.get_alignment().phones()
-        if phone.name in PHONES
-    ]
-    if len(found) != len(phones):
-        return None
-    # The aligner's frames start at their time; ours are centred on it.
-    edges = np.array([start for start, _, _ in found] + [found[-1][0] + found[-1][1]]) + 1
-    first = max(edges[0] - LEAD_FRAMES, 0)
-    kept = samples[first * HOP : (edges[-1] + 10) * HOP].astype(np.float16)
-    fit = sum(score for _, _, score in found) / (edges[-1] - edges[0])
-    return Take(word, voice, kept, phones, edges - first, fit)
+def write_shard(shard: Path, takes: Iterable[Made]) -> None:
+    """The index comes last and at once, so a shard that was cut short is simply made again."""
+    rows = []
+    with shard.with_suffix(".pcm").open("wb") as file:
+        for pool, samples, label, speaker in takes:
+            if peak := np.abs(samples).max(initial=0):
+                file.write(np.rint(samples * (_PEAK / peak)).astype("<i2").tobytes())
+                rows.append([pool, *label, speaker, len(samples)])
+    draft = shard.with_suffix(".draft")
+    draft.write_text(json.dumps({"format": FORMAT, "takes": rows}), encoding="utf-8")
+    draft.replace(shard.with_suffix(".json"))
 
 
-def _decode(decoder: Decoder, pcm: bytes) -> None:
-    decoder.start_utt()
-    decoder.process_raw(pcm, full_utt=True)
-    decoder.end_utt()
-
-
-def save(takes: list[Take], path: Path) -> None:
-    partial = path.with_suffix(".partial")
-    partial.write_bytes(pickle.dumps(takes))
-    partial.replace(path)
-
-
-def load(path: Path) -> list[Take]:
-    return pickle.loads(path.read_bytes())
+def read_shard(shard: Path) -> list[Take]:
+    index = json.loads(shard.with_suffix(".json").read_text(encoding="utf-8"))
+    if index["format"] != FORMAT:
+        raise BadInput(f"{shard.parent} is of another version of the training: delete it")
+    takes, file, start = [], shard.with_suffix(".pcm"), 0
+    for pool, form, answer, speaker, length in index["takes"]:
+        takes.append(Take(pool, Label(form, answer), speaker, file, start, length))
+        start += length
+    return takes
