@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import voicehost  # noqa: F401 (first, to turn ONNX Runtime's telemetry off)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -12,14 +14,16 @@ VOICES = Path(os.environ.get("VOICEHOST_VOICES", ROOT.parent / "shared" / "voice
 
 
 def pytest_addoption(parser):
-    parser.addoption("--slow", action="store_true", help="also run the long real-time tests")
+    parser.addoption("--slow", action="store_true", help="also run the long and networked tests")
 
 
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("--slow"):
         for item in items:
             if "slow" in item.keywords:
-                item.add_marker(pytest.mark.skip(reason="long real-time test: run with --slow"))
+                item.add_marker(
+                    pytest.mark.skip(reason="long, or needs a network: run with --slow")
+                )
 
 
 @pytest.fixture(autouse=True)

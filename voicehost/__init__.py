@@ -2,5 +2,6 @@
 
 import os
 
-# Left on, ONNX Runtime writes a device id and queues an upload. Helper processes inherit this.
+# Left on, ONNX Runtime writes a device id and queues an upload. It reads this as it is imported,
+# so scripts import this package first. Helper processes inherit it.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

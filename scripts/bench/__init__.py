@@ -1,0 +1,3 @@
+"""The benchmarks that scripts/benchmark runs."""
+
+import voicehost  # noqa: F401 (first, to turn ONNX Runtime's telemetry off)

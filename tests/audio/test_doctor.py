@@ -90,7 +90,7 @@ def test_devices_are_listed_by_the_names_that_the_flags_take(virtual):
     microphones, speakers = devices().split("Speakers")
     assert "  second (" in microphones and "  pulse (" in speakers and "the default" in speakers
     hardware.stop()
-    assert devices().count("none found") == 2  # scripts/play looks for these words
+    assert devices().count("none found") == 2
 
 
 def devices():

@@ -15,7 +15,7 @@ REAL = "bash sh cat cksum cp dirname getconf grep mkdir readlink rm touch"
 NOTE = """#!/bin/sh
 call="${0##*/} $*"
 echo "$call" >>"$HOME/calls"
-if echo "$call" | grep -qf "$HOME/fails"; then exit 1; fi
+if echo "$call" | grep -qf "$HOME/fails"; then echo "ERROR: $2 failed" >&2; exit 1; fi
 """
 STAND_INS = {
     "id": 'if [ "$1" = -u ]; then cat "$HOME/uid"; else echo ana; fi',
@@ -25,15 +25,18 @@ STAND_INS = {
     "apt-get": 'cat; for p; do echo " $p=installed "; done >>"$HOME/packages"; echo Unpacking',
     "python3": """case "$1 $2" in
         "-m venv") mkdir -p "$4/bin"; cp "$0" "$4/bin/python"; touch "$4/bin/pip";;
-        "-m pip") cat; echo Collecting; cp "$HOME"/tools/* "$(dirname "$0")";;
+        "-m pip") cat; cp "$HOME"/tools/* "$(dirname "$0")"
+            grep -o '^[a-z]*=' scripts/constraints.txt | while read -r _; do echo Collecting; done
+            echo Installing collected packages;;
         "-c import site"*) echo "$HOME";;
     esac""",
     "loginctl": '[ "$1" != show-user ] || cat "$HOME/linger"',
+    "wireplumber": 'cat "$HOME/wireplumber"',
+    "dpkg-deb": 'mkdir "$3"; touch "$2"',
     **dict.fromkeys(["systemctl", "espeak-ng", "sync"], ""),
 }
 TOOLS = {
     "voicehost": """case "$*" in
-        devices) cat "$HOME/devices";;
         "models list") echo vosk-model-small-en-us-0.15 available; echo vosk-model-small-fr-0.22;;
         models*) echo installed;;
         *) echo "ran $#"; [ -t 0 ] || cat;;
@@ -58,7 +61,7 @@ class Machine:
         for name in REAL.split():
             (home / "bin" / name).symlink_to(shutil.which(name))
         self.set(uid="0", processor="aarch64", packages="", fails="", linger="Linger=no")
-        self.set(devices="Jabra")
+        self.set(wireplumber="Linked with libwireplumber 0.4.13")
 
     def set(self, **facts):
         for name, value in facts.items():

@@ -1,8 +1,8 @@
 """scripts/box, on a made-up machine. Its unit goes to the real systemd-analyze."""
 
 import os
+import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -88,15 +88,22 @@ def test_the_box_works_without_vosk(machine):
     assert (machine.home / UNIT).exists()
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("python", ["3.11", "3.13"], ids=["bookworm", "trixie"])
-def test_every_library_to_play_has_a_wheel_for_the_raspberry_pi(tmp_path, python):
-    """Needs the network. srt, which Vosk asks for, is one file of plain Python with no wheel."""
-    constraints = Path(__file__).resolve().parents[2] / "scripts/constraints.txt"
-    lines = constraints.read_text().partition("# To test")[0].splitlines()
-    pins = [line for line in lines if "==" in line and not line.startswith("srt==")]
-    systems = ["manylinux2014", *(f"manylinux_2_{glibc}" for glibc in range(17, 37))]
-    command = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
-    command += [f"--platform={system}_aarch64" for system in systems]
-    subprocess.run([*command, f"--python-version={python}", "-qd", tmp_path, *pins], check=True)
-    assert len(list(tmp_path.glob("*.whl"))) == len(pins) > 30
+def test_a_bluetooth_speaker_works_with_nobody_logged_in_and_starts_at_full_volume(machine):
+    machine.run("box")
+    assert "libspa-0.2-bluetooth" in machine.calls("apt-get -qy")[0]
+    settings = machine.home / ".config/wireplumber"
+    written = {path.parent.name: path.read_text() for path in settings.rglob("*.lua")}
+    assert '["with-logind"] = false' in written["bluetooth.lua.d"]
+    assert '["default-volume"] = 1.0' in written["main.lua.d"]
+    # Each is a table and a key that the installed WirePlumber's own settings have.
+    for folder, line in written.items():
+        table, key = re.match(r"(\S+?)(\[.*\])", line).groups()
+        stock = "".join(map(Path.read_text, Path("/usr/share/wireplumber", folder).glob("*.lua")))
+        assert not stock or (f"{table} = {{" in stock and key in stock)
+    machine.run("box", "--remove")
+    assert not list(settings.rglob("*voicehost*"))
+
+    machine.set(wireplumber="Linked with libwireplumber 0.5.8")
+    machine.run("box")
+    (written,) = settings.rglob("*voicehost*")
+    assert "seat-monitoring = disabled" in written.read_text()

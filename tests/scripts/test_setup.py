@@ -1,5 +1,6 @@
 """scripts/play and scripts/test. CI runs the second for real."""
 
+import re
 import tomllib
 from pathlib import Path
 
@@ -27,14 +28,18 @@ def test_a_typed_game_needs_no_sound_library_and_no_model(machine):
     assert not machine.calls("apt-get") + machine.calls("fetch") + machine.calls("espeak")
 
 
-@pytest.mark.parametrize(
-    ("devices", "command", "fetches"),
-    [("Jabra", "play", False), ("none found", "play", True), ("Jabra", "doctor", True)],
-)
-def test_models_are_fetched_unless_the_game_will_do_it_aloud(machine, devices, command, fetches):
-    machine.set(devices=devices)
+@pytest.mark.parametrize(("command", "fetches"), [("play", False), ("doctor", True)])
+def test_a_game_does_not_wait_for_models(machine, command, fetches):
     assert machine.run("play", command, "--lang=fr").stdout == "ran 2\n"
     assert machine.calls("fetch") == ["voicehost models fetch --lang fr"] * fetches
+
+
+def test_set_up_shows_its_progress_and_keeps_pips_output_in_a_file(machine):
+    shown = machine.run("play", "--text").stderr
+    percents = [int(percent) for percent in re.findall(r"libraries: (\d+)%", shown)]
+    assert 1 < len(percents) < 6 and percents == sorted(set(percents)) and percents[-1] < 100
+    assert "unpacking" in shown and "Collecting" not in shown
+    assert "Collecting" in (machine.checkout / ".venv/install.log").read_text()
 
 
 @pytest.mark.parametrize(
@@ -54,6 +59,7 @@ def test_an_interrupted_install_is_a_clear_error_and_the_next_try_works(machine)
     failed = machine.run("play")
     assert (failed.returncode, failed.stdout) == (1, "")
     assert "check the network" in failed.stderr.splitlines()[-1]
+    assert "ERROR: pip failed" in failed.stderr and "install.log" in failed.stderr
     machine.set(fails="")
     assert machine.run("play").stdout == "ran 0\n"
 

@@ -9,6 +9,7 @@ from typing import Any
 import pyttsx3
 import soundfile
 
+from voicehost import folders
 from voicehost.samples import Samples
 from voicehost.worker import Channel
 
@@ -27,13 +28,22 @@ def _choose_voice(engine: Any, lang: str) -> None:
             return
 
 
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    """Beside the other rendered speech, since a sentence may hold a name."""
+    try:
+        folders.cache().mkdir(parents=True, exist_ok=True)
+        return tempfile.TemporaryDirectory(dir=folders.cache())
+    except OSError:  # a read-only home must not cost the host its voice
+        return tempfile.TemporaryDirectory()
+
+
 def _speak(sentence: str, lang: str) -> tuple[Samples, int]:
     engine = pyttsx3.Engine()  # a new one each time: on Windows an engine speaks only once
     finished = threading.Event()
     engine.connect("finished-utterance", lambda **_: finished.set())
     _choose_voice(engine, lang)
     engine.setProperty("rate", _WORDS_A_MINUTE)
-    with tempfile.TemporaryDirectory() as folder:
+    with _scratch() as folder:
         path = Path(folder) / "sentence.wav"
         engine.save_to_file(sentence, str(path))
         engine.runAndWait()
