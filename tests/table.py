@@ -1,11 +1,12 @@
 """A conversation with the host, with no sound: what it said, what it awaits, what it logged."""
 
+from dataclasses import fields
 from random import Random
 
 from tests.cards import flock
 from voicehost.dialogue.conversation import Conversation
-from voicehost.dialogue.desk import Desk
 from voicehost.dialogue.messages import (
+    Answered,
     Count,
     End,
     Event,
@@ -13,13 +14,15 @@ from voicehost.dialogue.messages import (
     Judged,
     JudgeTurns,
     Listen,
+    Pressed,
     Quiet,
     SaveGame,
     Say,
+    Seated,
+    Show,
     typed,
 )
-from voicehost.dialogue.settings import Options, Settings
-from voicehost.text.matching import same_answer
+from voicehost.dialogue.settings import House, Options, Settings
 from voicehost.verdicts import Judgement, Transcript
 
 PAIRS = (("Ana", "Ben"), ("Cleo", "Dan"))
@@ -35,13 +38,14 @@ class InOrder(Random):
 class Table:
     """Cards are dealt in the order given. Each method returns what the host says in reply."""
 
-    def __init__(self, *cards, settings=None, saved=None, **options):
-        options = Options(**{"lineup": PAIRS, "tutorial": False, **options})
-        pile = list(cards or flock())
-        self.desk = Desk(
-            options, settings or Settings(), lambda _: pile, same_answer, (), InOrder(0)
+    def __init__(self, *cards, settings=None, saved=None, packs=None, **options):
+        """`options` are those of `Options` and of `House`."""
+        house = House(**{f.name: options.pop(f.name) for f in fields(House) if f.name in options})
+        options = Options(**{"lineup": PAIRS, "tutorial": False, "house": house, **options})
+        pile, packs = list(cards or flock()), packs or {}
+        self.conversation = Conversation(
+            options, settings or Settings(), lambda _: pile, (), InOrder(0), lambda _: packs
         )
-        self.conversation = Conversation(self.desk)
         self.outputs, self.awaited, self.holds_beats = [], None, False
         self.greeting = self._follow(self.conversation.start(saved))
 
@@ -61,6 +65,21 @@ class Table:
 
     def type(self, *lines):
         return [self.send(typed(line)) for line in lines][-1]
+
+    def id(self, name):
+        return self.evening.roster.id_of(name) if name else None
+
+    def press(self, text, by=None, question=None):
+        return self.send(Pressed(text, question or self.view.question, self.id(by), ticket=1))
+
+    def answer(self, name, word, answer_to=None):
+        return self.send(Answered(word, self.id(name), answer_to or self.view.answer_to, ticket=1))
+
+    def seat(self, *names):
+        self.send(Seated(frozenset(map(self.id, names))))
+
+    def of(self, kind):
+        return [output for output in self.outputs if isinstance(output, kind)]
 
     def judge(self, verdict, *heard, **details):
         return self.send(Judged(Judgement(verdict, 0.5, heard, **details)))
@@ -82,7 +101,25 @@ class Table:
 
     @property
     def game(self):
-        return self.desk.game
+        return self.evening.game
+
+    @property
+    def evening(self):
+        return self.conversation.evening
+
+    @property
+    def teams(self):
+        """By name, as the roster has them."""
+        return tuple(map(self.evening.names, self.evening.roster.teams))
+
+    @property
+    def lineup(self):
+        """By name, as the game has them."""
+        return tuple(map(self.evening.names, self.game.lineup))
+
+    @property
+    def asking(self):
+        return self.view.asking
 
     @property
     def saved(self):
@@ -96,6 +133,9 @@ class Table:
 
     def _follow(self, script):
         self.outputs += script
+        for output in script:
+            if isinstance(output, Say | Count | Listen | Show):
+                self.view = output.view
         lines = [output.text for output in script if isinstance(output, Say | Count)]
         if script and isinstance(script[-1], Listen | JudgeTurns | End):
             self.awaited = script[-1]

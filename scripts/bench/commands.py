@@ -76,7 +76,7 @@ def understood(hearing: Hearing, lang: str, plain: bool = False, **context: bool
     readings = likely_readings(hearing.evidence, conversation.expected_phrases(), lang)
     if plain:
         readings = tuple(map(Transcript, list(hearing.evidence.readings)[:1]))
-    return meaning_of(conversation._command(replace(hearing.heard, readings=readings, **context)))
+    return meaning_of(conversation.command(replace(hearing.heard, readings=readings, **context)))
 
 
 def commands(engine: Engine, args: argparse.Namespace, lang: str) -> Iterator[tuple]:

@@ -16,14 +16,12 @@ from bench.scenes import Mixer, gain, loudness, through
 from voicehost.audio.device import BLOCK, Block
 from voicehost.decks import shipped_decks
 from voicehost.dialogue.conversation import Conversation
-from voicehost.dialogue.desk import Desk
 from voicehost.dialogue.messages import Judged, typed
-from voicehost.dialogue.settings import Options, Settings
+from voicehost.dialogue.settings import House, Options, Settings
 from voicehost.runtime.room import LONGEST_COMMAND_S
 from voicehost.runtime.tape import Tape
 from voicehost.runtime.utterances import Utterance, Utterances
 from voicehost.samples import HEARING_RATE, Samples
-from voicehost.text.matching import same_answer
 from voicehost.verdicts import Judgement, Transcript
 
 # The room is heard for a while before anybody speaks.
@@ -44,15 +42,14 @@ class Case:
 def situation(name: str, lang: str) -> Conversation:
     """A real conversation, brought to that moment by typing."""
     a, b, c, d = script.TEAMS[lang].split()
-    options = Options(lang, ((a, b), (c, d)), muerte=name == "theme", tutorial=False)
+    options = Options(lang, ((a, b), (c, d)), house=House(muerte=name == "theme"), tutorial=False)
     if name in ("head_count", "nicknames"):
         options = replace(options, lineup=None, head_count=5 if name == "nicknames" else None)
     cards = [card for deck in shipped_decks(lang, kids=False) for card in deck.cards]
     sheep = [card for card in cards if card.kind == "sheep"]
     settings = Settings(judge="table" if name == "ruling" else "auto")
     options = replace(options, box=name == "resting")
-    desk = Desk(options, settings, lambda _: sheep, same_answer, rng=Random(0))
-    conversation = Conversation(desk)
+    conversation = Conversation(options, settings, lambda _: sheep, rng=Random(0))
     conversation.start()
     steps = {
         "nicknames": ["yes"],
@@ -69,7 +66,9 @@ def situation(name: str, lang: str) -> Conversation:
         said = isinstance(step, str)
         conversation.hear(typed(conversation.phrase_for(step)) if said else Judged(step))
     if name == "resume":
-        conversation.start(desk.last_saved)
+        saved = conversation.evening.save
+        conversation = Conversation(options, settings, lambda _: sheep)
+        conversation.start(saved)
     return conversation
 
 

@@ -20,7 +20,6 @@ from bench.tempo import evening, megabytes
 from tests.table import PAIRS, THREE, UNEVEN
 from voicehost import decks, downloads
 from voicehost.dialogue.conversation import Conversation
-from voicehost.dialogue.desk import Desk
 from voicehost.dialogue.settings import Options, Settings
 from voicehost.hearing.engines import load_engine
 from voicehost.hearing.judge import Judge
@@ -28,7 +27,6 @@ from voicehost.samples import HEARING_RATE, Samples
 from voicehost.simulation.device import SimulatedDevice
 from voicehost.simulation.game import Simulation
 from voicehost.simulation.players import throats
-from voicehost.text.matching import same_answer
 from voicehost.voice import Voice
 
 PLAYERS_LEVEL, BELOW_PLAYERS_DB = 0.08, 20
@@ -95,11 +93,9 @@ def simulated(corpus: Corpus, voice: Voice, games: int, model: str) -> None:
         clip.samples.sum()  # read now, so that the benchmark's own memory does not grow
     for game, room in enumerate(rooms):
         options = Options("en", (PAIRS, UNEVEN, PAIRS, THREE)[game % 4], tutorial=False)
-        desk = Desk(options, Settings(), lambda _: cards, same_answer, (), rng)
+        conversation = Conversation(options, Settings(), lambda _: cards, (), rng)
         card = SimulatedDevice(room=room, background=np.roll(noise, rng.randrange(len(noise))))
-        show = Simulation(
-            Conversation(desk), judge, voice, card, guests, mouths, write=lambda _: None
-        )
+        show = Simulation(conversation, judge, voice, card, guests, mouths, write=lambda _: None)
         before = time.process_time()
         show.run()
         work_ms = 1000 * (time.process_time() - before) / card.now_s()

@@ -22,7 +22,6 @@ from voicehost.audio.device import BLOCK
 from voicehost.audio.track import Track
 from voicehost.cli import flags
 from voicehost.dialogue.conversation import Conversation
-from voicehost.dialogue.desk import Desk
 from voicehost.dialogue.messages import typed
 from voicehost.dialogue.settings import Options, Settings
 from voicehost.downloads import voice_path
@@ -32,7 +31,6 @@ from voicehost.runtime.live import Live
 from voicehost.runtime.room import Room
 from voicehost.samples import HEARING_RATE
 from voicehost.simulation.device import SimulatedDevice
-from voicehost.text.matching import same_answer
 from voicehost.voice import Voice
 from voicehost.voice.tones import tone
 
@@ -146,8 +144,7 @@ class Table:
         options = Options("en", flags.lineup_from(TEAMS, None), tutorial=False)
         with tempfile.TemporaryDirectory() as folder:
             cards = flags.card_source(flags.own_decks([_deck_in(folder)]), kids=False)
-        desk = Desk(options, Settings(), cards, same_answer, [], Random(self.seed))
-        conversation = Conversation(desk)
+        conversation = Conversation(options, Settings(), cards, [], Random(self.seed))
         effects = Effects(card.now_s, listeners=[self._note], write=lambda _: None)
         with closing(Voice("piper", voice_path)) as voice, suppress(Over):
             ears = Ears(lambda _: judge, voice.hold, inline=True)

@@ -56,7 +56,8 @@ def test_a_typed_game_logs_its_events_and_touches_no_model(deck, tmp_path, monke
         (["--judge", "me"], "'auto', 'turns', 'table'"),
         (["--target", "0"], "--target"),
         (["--lang", "de"], "choose en or fr"),
-        (["--players", "2"], "3 to 9"),
+        (["--players", "13"], "1 to 12"),
+        (["--pack", "opera"], "choose kids"),
         (["--teams", "A,B,C,D/E"], "teams of 2 or 3"),
         (["--teams", "Ana,Ben/ana,Dan"], "same name"),
         (["--teams", "Ana,/Cleo,Dan"], "empty name"),
@@ -125,7 +126,7 @@ def test_on_a_terminal_the_space_bar_acts_at_once_and_nothing_is_redrawn(deck):
     try:
         for awaited, keys in [
             (b"shepherd?", b" "),
-            (b"say ready", b"=kiwi, kiwi\r"),
+            (b"say: ready", b"=kiwi, kiwi\r"),
             (b"secret", b" "),
             (b"Bank, or", b"\x04"),
         ]:

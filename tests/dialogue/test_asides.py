@@ -31,16 +31,16 @@ from voicehost.verdicts import Judgement, Transcript
         ("what can I say", "You can say: ready"),
         ("explain the joker", "first letter"),
         ("teach the sounds", "I'm listening"),
-        ("settings", "faster or slower"),
+        ("settings", "faster, slower"),
     ],
 )
 def test_a_question_costs_nothing(request_, reply):
     table = Table.started()
     table.match()
     table.say("one more")
-    before = table.desk.record
+    before = table.evening.record
     assert reply in table.say(request_)
-    assert (table.desk.record, table.awaits) == (before, "ready")
+    assert (table.evening.record, table.awaits) == (before, "ready")
 
 
 def test_a_pause_ignores_the_game_until_resume():
@@ -62,7 +62,8 @@ def test_quitting_takes_one_confirmation():
 def test_call_me_renames_a_player_everywhere():
     table = Table.started()
     table.say("call me Sarah", "Ben")
-    assert table.saved.record.game.lineup[0] == table.awaited.players == ("Ana", "Sarah")
+    assert table.lineup[0] == table.awaited.players == ("Ana", "Sarah")
+    assert table.saved.roster[table.id("Sarah")].name == "Sarah"
     assert "same name" in table.say("rename Ana to Cleo")
 
 
@@ -72,9 +73,9 @@ def test_teams_change_when_the_turn_ends():
     assert "when this turn ends" in table.say("Eve joins Ana", "yes")
     table = Table(saved=table.saved)
     table.say("resume", "bank")
-    assert (table.game.lineup, table.game.scores) == (UNEVEN, (1, 0))
+    assert (table.lineup, table.game.scores) == (UNEVEN, (1, 0))
     table.type("Eve leaves")
-    assert table.game.lineup == PAIRS
+    assert table.lineup == PAIRS
 
 
 def test_a_change_of_teams_that_costs_points_is_confirmed():
@@ -101,8 +102,11 @@ def test_lines_shorten_vary_and_can_be_brief():
         table.say("bank")
     assert len({reply.split("!")[0] for reply in replies}) == 3
     assert len(replies[1]) < len(replies[0])
+    table.say("full wording")
+    assert "You said apple. That's 1 point at stake" in table.match()
+    assert "Cleo and Dan have 2 points" in table.say("bank")
     table.say("be brief")
-    assert len(table.match()) < len(replies[1])
+    assert table.match() == "Match! Apple. Bank, or more?"
 
 
 def test_one_reminder_and_none_when_they_are_off():
@@ -129,7 +133,8 @@ def test_a_missed_reply_gets_a_prompt_then_the_options_then_quiet():
     table = Table.started()
     table.match()
     replies = [table.say("flarp") for _ in range(3)]
-    assert replies == ["Sorry, once more?", "You can say: bank or one more.", ""]
+    assert (replies[0], replies[2]) == ("Sorry, once more?", "")
+    assert "say: bank" in replies[1] and "say: one more" in replies[1]
 
 
 def test_one_key_does_the_usual_thing():
@@ -148,10 +153,10 @@ def test_braces_in_a_name_stay_text():
 
 def anything(table, rng):
     """An input that the stage could deliver now."""
-    phrases = table.desk.phrases
+    phrases = table.evening.phrases
     if table.awaits == "judge" or (table.awaits == "chorus" and rng.random() < 0.7):
         verdicts = ["same"] * 4 + ["different", "unsure", "unsure", "silent"]
-        heard = ("apple",) * len(table.desk.prompt.players) if table.awaits == "chorus" else ()
+        heard = ("apple",) * len(table.awaited.players) if table.awaits == "chorus" else ()
         return Judged(Judgement(rng.choice(verdicts), 0.5, heard))
     dice = rng.random()
     if dice < 0.08:
@@ -161,7 +166,7 @@ def anything(table, rng):
     if dice < 0.5:
         text = rng.choice([*table.awaited.options, "apple, apple", "apple", "pear, apple"])
     elif dice < 0.6:
-        player = rng.choice(table.desk.players or ["Ana"])
+        player = rng.choice(table.evening.names(table.evening.roster.present) or ["Ana"])
         texts = [f"{player} leaves", "Zoe joins", f"swap {player} and Ben", f"call {player} Kim"]
         texts += ["call me Max", f"{player} sits out", "Al and Bo against Cy and Di", "=kiwi", ""]
         text = rng.choice(texts)
@@ -183,8 +188,8 @@ def test_nothing_that_players_say_breaks_the_conversation(rng):
         table.send(message or anything(table, rng))
         awaited = table.awaited
         assert table.awaits == "judge" or awaited.options or awaited.question or awaited.beat
-        if table.desk.record:
-            GameFile(lang="en", record=table.desk.record)
+        if table.evening.record:
+            GameFile.model_validate_json(GameFile.of(table.saved).model_dump_json())
 
 
 def test_a_late_lightning_verdict_outside_a_chain_is_ignored():

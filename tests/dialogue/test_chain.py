@@ -6,7 +6,7 @@ import pytest
 
 from tests.cards import flock, lightning
 from tests.table import Table
-from voicehost.dialogue.messages import Replay, StillJudging, Trouble
+from voicehost.dialogue.messages import Listen, Replay, StillJudging, Trouble
 
 
 @pytest.fixture
@@ -19,6 +19,10 @@ def table():
 
 def replays(table):
     return [(o.theme_id, o.slow) for o in table.outputs if isinstance(o, Replay)]
+
+
+def theme_ids(table):
+    return [listen.theme_id for listen in table.of(Listen) if listen.purpose == "chorus"]
 
 
 def test_four_matches_win_the_card_with_nothing_said_between(table):
@@ -58,13 +62,13 @@ def test_doubts_are_put_to_the_opponents_once_after_the_fourth(table):
     said = table.judge("same", "summer")
     assert said == "I heard red, dog and summer. I missed: bolt 2. All four the same?"
     table.say("not sure")
-    assert replays(table) == [(slot, False) for slot in range(4)]
+    assert replays(table) == [(theme_id, False) for theme_id in theme_ids(table)]
     table.say("that counts")
     assert sorted(table.verdicts) == [("same", "chorus")] * 2 + [("same", "table")] * 2
 
 
 def test_we_missed_breaks_the_chain(table):
-    table.judge("unsure", "we missed")
+    table.judge("unsure", owned_up=True)
     assert (table.verdicts, table.game.turn) == ([("different", "table")], 1)
 
 
@@ -72,7 +76,7 @@ def test_var_replays_one_theme_or_slowly(table):
     for _ in range(4):
         table.judge("same", "red")
     assert "bolt 3" in table.say("replay number three slowly")
-    assert replays(table) == [(2, True)]
+    assert replays(table) == [(theme_ids(table)[2], True)]
     table.say("that doesn't count")
     assert (table.events("overturned"), table.game.turn) == ([{"verdict": "different"}], 1)
 

@@ -53,7 +53,7 @@ def test_a_close_call_between_two_commands_is_neither(deciding):
 
 
 def test_both_choices_are_asked_about_again(deciding):
-    assert "one more" in deciding.send(heard(("bank. one more", 0.6), ("one more", 0.2)))
+    assert "I heard both" in deciding.send(heard(("bank. one more", 0.6), ("one more", 0.2)))
     assert deciding.awaits == "bank_or_risk"
 
 

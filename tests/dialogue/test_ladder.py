@@ -1,8 +1,9 @@
 """The shout, then speaker turns, then the table."""
 
 from tests.table import UNEVEN, Table
-from voicehost.dialogue.messages import Quiet, Replay, Trouble
+from voicehost.dialogue.messages import Quiet, Replay, Ruled, Trouble
 from voicehost.dialogue.settings import Settings
+from voicehost.dialogue.view import Word
 
 
 def at_speaker_turns(**options):
@@ -48,7 +49,8 @@ def test_an_unsure_shout_calls_each_player_and_the_first_alternates():
     table.judge("unsure")
     assert table.awaited.players == ("Ben",)
     table.say("pear", "apple")
-    assert "Ben said pear. Ana said apple." in table.judge("different", "pear", "apple")
+    assert "pear and apple" in table.judge("different", "pear", "apple")
+    assert table.view.last.words == (Word("pear", table.id("Ben")), Word("apple", table.id("Ana")))
     assert table.verdicts == [("same", "turns"), ("different", "turns")]
 
 
@@ -101,7 +103,7 @@ def test_an_answer_that_ends_like_a_confession_is_an_answer():
 
 def test_a_mistyped_command_is_no_secret_answer_and_undo_forgets_one():
     table = Table.started()
-    assert "You can say: ready" in table.type("redy")
+    assert "say: ready" in table.type("redy")
     table.type("kiwi", "fig", "undo", "ready")
     assert table.awaits == "chorus"
 
@@ -114,16 +116,17 @@ def test_a_silent_player_leaves_it_to_the_table():
 
 def test_a_contradicted_turn_is_replayed_without_accusing():
     table = at_speaker_turns()
+    theme_id = table.awaited.theme_id
     table.say("apple", "apple")
     table.judge("unsure", "apple", "apple", contradicted=True)
-    assert Replay(0, slow=False) in table.outputs
+    assert table.of(Replay) == [Replay(theme_id, slow=False)]
     assert table.awaits == "ruling"
 
 
 def test_we_missed_ends_the_ladder_at_any_rung():
     in_the_shout, in_turns, at_the_table = Table.started(), at_speaker_turns(), at_speaker_turns()
     in_the_shout.say("ready")
-    in_the_shout.judge("unsure", "apple oh we missed")
+    in_the_shout.judge("unsure", "apple", owned_up=True)
     in_turns.say("we missed")
     at_the_table.send(Quiet())
     at_the_table.say("we missed")
@@ -144,13 +147,17 @@ def test_speaker_turns_can_be_always_taken():
     assert table.awaits == "turn"
 
 
-def test_two_overturned_shouts_make_the_host_lean_on_speaker_turns():
+def test_the_judge_is_told_of_each_verdict_and_overturn_on_its_theme():
     table = Table.started()
-    for _ in range(2):
-        table.match()
-        table.say("that doesn't count", "that doesn't count")
-    table.match()
-    assert table.awaits == "turn"
+    table.say("ready")
+    theme_id = table.awaited.theme_id
+    table.judge("same", "apple")
+    table.say("that doesn't count", "that doesn't count")
+    table.type("ready", "cat, cat")
+    assert table.of(Ruled) == [
+        Ruled(theme_id, "same", "chorus"),
+        Ruled(theme_id, "different", "table", overturned=True),
+    ]
 
 
 def test_typed_answers_follow_the_plural_rule():
@@ -163,7 +170,7 @@ def test_typed_answers_follow_the_plural_rule():
 def test_a_typed_answer_stays_hidden_until_the_shout():
     table = Table.started()
     assert "kiwi" not in table.type("Ben: kiwi") + table.say("ready")
-    assert table.judge("same", "kiwi").endswith("Ana?")
+    assert table.judge("unsure").endswith("Ana?")
     assert "kiwi" not in repr(table.awaited.view)
     table.say("kiwi")
     assert table.verdicts == [("same", "turns")]

@@ -40,8 +40,9 @@ def test_lines_have_the_same_blanks(language):
 
 
 def test_every_line_that_the_code_names_exists():
-    source = "".join(path.read_text() for path in (FOLDER.parent / "host").glob("*.py"))
-    named = set(re.findall(r'desk\.say\(\s*"(\w+)"', source))
+    source = "".join(path.read_text() for path in (FOLDER.parent / "dialogue").rglob("*.py"))
+    named = set(re.findall(r'\bsay\(\s*"(\w+)"', source))
+    assert len(named) > 100
     named |= {f"illegal_{reason}" for reason in get_args(Reason)}
     named |= {f"fault_{fault}" for fault in get_args(Fault)}
     named |= {f"explain_{topic}" for topic in Wording("en").data["topics"]}

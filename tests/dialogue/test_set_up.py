@@ -20,17 +20,17 @@ def test_a_party_is_set_up_by_voice_alone():
 def test_players_may_give_their_names_and_other_teams():
     table = Table(lineup=None)
     table.say("Ana, Ben, Cleo, Dan, Eve and Fay")
-    assert len(table.desk.lineup) == 3
+    assert len(table.teams) == 3
     table.say("Yeah, cool, love it.", "two teams")
-    assert table.desk.lineup == (("Ana", "Ben", "Cleo"), ("Dan", "Eve", "Fay"))
+    assert table.teams == (("Ana", "Ben", "Cleo"), ("Dan", "Eve", "Fay"))
     table.say("Ana and Ben against Cleo and Dan")
-    assert table.desk.lineup == PAIRS
+    assert table.teams == PAIRS
 
 
-def test_two_players_or_ten_are_told_what_is_possible():
+def test_no_players_or_thirteen_are_told_what_is_possible():
     table = Table(lineup=None)
-    assert "Three to nine" in table.say("two")
-    assert "Three to nine" in table.say("ten")
+    assert "One to twelve" in table.say("zero")
+    assert "Twelve players at most" in table.say("13")
     assert "a game for three" in table.say("three")
 
 
@@ -53,10 +53,10 @@ def test_the_tutorial_is_offered_once_and_its_card_costs_nothing():
 
 def test_the_tutorial_on_request_leaves_the_game_as_it_was():
     table = Table.started()
-    before = table.desk.record
+    before = table.evening.record
     table.say("tutorial")
     assert table.match().endswith("theme 1")
-    assert table.desk.record == before
+    assert table.evening.record == before
 
 
 def test_french_can_be_asked_for_at_set_up():

@@ -59,7 +59,7 @@ def test_once_a_theme_is_out_undo_needs_the_opponents_and_discards_it():
 def test_undo_never_repeats_a_shout():
     table = Table.started()
     table.miss()
-    assert "say replay" in table.say("undo")
+    assert "say: replay" in table.say("undo")
     assert table.game.turn == 1
 
 
@@ -67,7 +67,7 @@ def test_an_appeal_can_be_withdrawn():
     table = Table.started()
     table.miss()
     table.say("replay", "never mind")
-    assert table.awaits == "ready" and table.desk.current.can_appeal
+    assert table.awaits == "ready" and table.evening.current.can_appeal
 
 
 def test_skip_needs_the_opponents():

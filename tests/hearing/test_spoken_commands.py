@@ -36,7 +36,7 @@ def understood(sound, moment, lang="en", model=command_sounds.MODEL):
     (utterance,) = Microphone().hear(in_a_room(sound))
     expected = conversation.expected_phrases()
     readings = hear_command(engine(model), utterance.samples, lang, expected)
-    return meaning_of(conversation._command(Heard(readings, prompt_reply=True)))
+    return meaning_of(conversation.command(Heard(readings, prompt_reply=True)))
 
 
 def espeak(text, lang="en"):

@@ -39,7 +39,7 @@ def children(host, word):
 @pytest.mark.parametrize(
     ("strike", "mend", "complaint"),
     [
-        ("unplug_microphone", "replug_microphone", "lost the microphone"),
+        ("unplug_microphone", "replug_microphone", "no microphone"),
         pytest.param("unplug_speaker", "replug_speaker", "lost the speaker", marks=slow),
         pytest.param("stop", "start", "I've lost the", marks=slow),
         pytest.param("freeze", "thaw", "I've lost the", marks=slow),
@@ -74,7 +74,7 @@ def test_the_box_waits_for_a_microphone_that_is_absent_at_boot(party):
             self.unplug_microphone()
 
     game = party(Deaf(), *TEAMS, "--target", 1, "--box")
-    says(game, "lost the microphone")
+    says(game, "no microphone")
     game.card.replug_microphone()
     says(game, "All is well again")
     finishes_unharmed(game)

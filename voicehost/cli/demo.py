@@ -36,8 +36,7 @@ def demo(
     from voicehost.cli.equipment import open_voice
     from voicehost.cli.models import show_progress
     from voicehost.dialogue.conversation import Conversation
-    from voicehost.dialogue.desk import Desk
-    from voicehost.dialogue.settings import Options, Settings
+    from voicehost.dialogue.settings import House, Options, Settings
     from voicehost.hearing.engines import load_engine
     from voicehost.hearing.judge import Judge
     from voicehost.runtime.events import log_to
@@ -45,7 +44,6 @@ def demo(
     from voicehost.simulation.device import SimulatedDevice
     from voicehost.simulation.game import Simulation
     from voicehost.simulation.players import Players, throats
-    from voicehost.text.matching import same_answer
 
     lang = flags.checked_language(lang) if lang else flags.system_language()
     rng = Random(seed)
@@ -58,8 +56,8 @@ def demo(
     heard = [theme.text for card in cards_for(lang) if card not in opening for theme in card.themes]
     rng.shuffle(heard)
     lineup = flags.lineup_from(PLAYERS.get(lang, PLAYERS["en"]), None)
-    options = Options(lang, lineup, target=target, tutorial=False)
-    conversation = Conversation(Desk(options, Settings(), cards_for, same_answer, heard, rng))
+    options = Options(lang, lineup, house=House(target), tutorial=False)
+    conversation = Conversation(options, Settings(), cards_for, heard, rng)
     with contextlib.ExitStack() as stack:
         try:
             file = out and stack.enter_context(soundfile.SoundFile(out, "w", HEARING_RATE, 1))

@@ -1,27 +1,31 @@
 """Turns the flags of a game into values, or into one clear line about what is wrong."""
 
+import contextlib
 import locale
 import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from voicehost import decks
 from voicehost import lang as language
-from voicehost.dialogue.lineups import LONGEST_NAME, tidy_name
+from voicehost.dialogue.script import Pack
+from voicehost.dialogue.understanding import LONGEST_NAME
 from voicehost.errors import BadInput
-from voicehost.rules import teams
+from voicehost.rules import lineups
 from voicehost.rules.actions import Illegal, Lineup
 from voicehost.rules.cards import Card
 from voicehost.runtime.effects import printable
 
 _EXAMPLE = '"Ana,Ben/Cleo,Dan"'
+_MOST_WITHOUT_TEAMS = 3
 _REFUSALS = {
-    "too_few": "the game needs 3 to 9 players: three have a game of their own, more play in teams",
-    "too_many": "the game takes 3 to 9 players: let some take turns",
+    "too_few": "the game takes 1 to 12 players",
+    "too_many": "the game takes 1 to 12 players: let some take turns",
     "repeated_name": "two players have the same name: give one a nickname",
-    "team_size": f"give two or more teams of 2 or 3 players, like {_EXAMPLE}, or just three names",
+    "team_size": f"give two or more teams of 2 or 3 players, like {_EXAMPLE}, or up to three names",
 }
 
 
@@ -30,10 +34,10 @@ def lineup_from(text: str | None, head_count: int | None) -> Lineup | None:
     try:
         if text is None:
             if head_count is not None:
-                teams.check_head_count(head_count)
+                lineups.check_head_count(head_count)
             return None
-        lineup = tuple(tuple(map(tidy_name, team.split(","))) for team in text.split("/"))
-        players = teams.everyone(lineup)
+        lineup = tuple(tuple(map(_tidy, team.split(","))) for team in text.split("/"))
+        players = lineups.everyone(lineup)
         if not all(players):
             raise BadInput(f"--teams has an empty name: write it like {_EXAMPLE}")
         if max(map(len, players)) > LONGEST_NAME:
@@ -42,10 +46,41 @@ def lineup_from(text: str | None, head_count: int | None) -> Lineup | None:
             raise BadInput(
                 f"--teams names {len(players)} players, not {head_count}: drop --players"
             )
-        three_alone = len(lineup) == 1 and len(players) == teams.FEWEST
-        return teams.split(players) if three_alone else teams.checked(lineup)
+        if len({player.casefold() for player in players}) < len(players):
+            raise Illegal("repeated_name")
+        no_teams = len(lineup) == 1 and len(players) <= _MOST_WITHOUT_TEAMS
+        return lineups.split(players) if no_teams else lineups.checked(lineup)
     except Illegal as refusal:
         raise BadInput(f"{flag}: {_REFUSALS[refusal.reason]}") from None
+
+
+def _tidy(name: str) -> str:
+    return " ".join(printable(name).split())
+
+
+def given_settings(judge: str | None, articulation: str | None, time: str | None) -> dict[str, Any]:
+    """The settings that flags override for this run."""
+    given = {"judge": judge, "articulation": articulation}
+    given = {name: value for name, value in given.items() if value}
+    return given if time is None else given | {"stretch": _stretch(time)}
+
+
+def _stretch(flag: str) -> float | None:
+    if flag == "off":
+        return None
+    with contextlib.suppress(ValueError):
+        if 1 <= float(flag) <= 10:
+            return float(flag)
+    raise BadInput(f"--lightning-time {flag} is not possible: give a number from 1 to 10, or off")
+
+
+def checked_packs(packs: Sequence[str], lang: str, own_deck: bool) -> tuple[str, ...]:
+    if packs and own_deck:
+        raise BadInput("--deck replaces our cards, so there is no pack to choose: drop --pack")
+    for pack in packs:
+        if pack not in (known := decks.shipped_packs(lang)):
+            raise BadInput(f"--pack {printable(pack)} is not known: choose {', '.join(known)}")
+    return tuple(dict.fromkeys(packs))
 
 
 def checked_language(lang: str) -> str:
@@ -69,9 +104,25 @@ def own_decks(paths: Sequence[Path]) -> list[decks.Deck]:
     return list(own.values())
 
 
-def card_source(own: Sequence[decks.Deck], kids: bool) -> Callable[[str], Sequence[Card]]:
+def card_source(own: Sequence[decks.Deck], kids: bool = False) -> Callable[[str], Sequence[Card]]:
     @cache
     def cards_for(lang: str) -> list[Card]:
-        return [card for deck in own or decks.shipped_decks(lang, kids) for card in deck.cards]
+        return _cards(own or decks.shipped_decks(lang, kids))
 
     return cards_for
+
+
+def pack_source(own: Sequence[decks.Deck]) -> Callable[[str], dict[str, Pack]]:
+    @cache
+    def packs_for(lang: str) -> dict[str, Pack]:
+        packs = {} if own else decks.shipped_packs(lang)
+        return {
+            name: Pack(titles, _cards(decks.shipped_decks(lang, packs=[name])))
+            for name, titles in packs.items()
+        }
+
+    return packs_for
+
+
+def _cards(some: Sequence[decks.Deck]) -> list[Card]:
+    return [card for deck in some for card in deck.cards]

@@ -17,18 +17,14 @@ from typer import Option
 
 from voicehost.cli import flags
 from voicehost.dialogue.conversation import Conversation
-from voicehost.dialogue.desk import Desk
 from voicehost.dialogue.messages import typed
-from voicehost.dialogue.settings import Options
+from voicehost.dialogue.settings import House, Options
 from voicehost.errors import BadInput, Failure
 from voicehost.runtime.effects import Effects
 from voicehost.runtime.events import log_to
 from voicehost.runtime.keyboard import keyboard
 from voicehost.runtime.typed import Inbox, play_typed
 from voicehost.store.memory import Memory
-from voicehost.text.matching import same_answer
-
-KIDS_STRETCH = 2.0
 
 
 def register(app: typer.Typer) -> None:
@@ -48,13 +44,16 @@ class _PlayCommand(typer.core.TyperCommand):
 def play(
     lang: Annotated[str | None, Option(metavar="en|fr", help="Default: the system's.")] = None,
     teams: Annotated[
-        str | None, Option(metavar='"A,B/C,D"', help="Three names alone: the three-player game.")
+        str | None, Option(metavar='"A,B/C,D"', help="With no slash: a game for 1, 2 or 3.")
     ] = None,
-    players: Annotated[int | None, Option(metavar="N", help="The head count, 3 to 9.")] = None,
+    players: Annotated[int | None, Option(metavar="N", help="The head count, 1 to 12.")] = None,
     deck: Annotated[
         list[Path] | None, Option(help="Play your own cards instead of ours; repeatable.")
     ] = None,
     kids: Annotated[bool, Option("--kids", help="Children's cards, relaxed lightning.")] = False,
+    pack: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Deal only this pack of ours; repeatable.")
+    ] = None,
     variant: Annotated[
         Literal["classic", "muerte"] | None, Option(help="Muerte: opponents pick the theme.")
     ] = None,
@@ -125,29 +124,31 @@ def play(
             raise BadInput("a typed game has no sound to record: drop --record or --text")
         own = flags.own_decks(deck or ())
         lineup = flags.lineup_from(teams, players)
+        given = flags.given_settings(judge, articulation, lightning_time)
         options = Options(
             lang=lang or next((d.lang for d in own if d.lang), fallback_lang),
             lineup=lineup,
             head_count=players,
-            muerte=None if variant is None else variant == "muerte",
-            target=target,
-            everyone_answers=everyone_answers,
+            house=House(
+                target=target,
+                muerte=None if variant is None else variant == "muerte",
+                everyone_answers=everyone_answers,
+                plurals_match=plurals == "match",
+                watch_chatter=chatter == "watch",
+                kids=kids,
+                packs=flags.checked_packs(pack or (), lang or fallback_lang, bool(own)),
+            ),
+            chosen=frozenset(given),
             tutorial=not no_tutorial,
-            plurals_match=plurals == "match",
-            watch_chatter=chatter == "watch",
+            page=page is not None,
             spoken=not text,
             microphone_each=mics == "per-player" or len(input_device or ()) > 1,
             box=box,
         )
         if screen_reader is not None:
             memory.save_settings({"screen_reader": screen_reader})
-        settings = replace(
-            memory.settings,
-            judge=judge or memory.settings.judge,
-            articulation=articulation or ("off" if kids else memory.settings.articulation),
-            stretch=_stretch(lightning_time, memory.settings.stretch, kids),
-        )
-        cards_for = flags.card_source(own, kids)
+        settings = replace(memory.settings, **given)
+        cards_for, packs_for = flags.card_source(own), flags.pack_source(own)
         effects = Effects(lambda: time.monotonic() - started, memory)
         if events:
             effects.listeners.append(log_to(events))
@@ -167,8 +168,9 @@ def play(
                 notices += ("no_sound_device",)
             else:
                 notices += equipment.notices + (("recording",) if record else ())
-        desk = Desk(options, settings, cards_for, same_answer, memory.themes, Random(seed))
-        conversation = Conversation(desk)
+        conversation = Conversation(
+            options, settings, cards_for, memory.themes, Random(seed), packs_for
+        )
         if page:
             _serve_page(stack, page == "lan", effects, inbox)
         stack.enter_context(keyboard(inbox.put, conversation.hides_typing, options.spoken))
@@ -177,17 +179,6 @@ def play(
             equipment.host(conversation, script, effects, inbox, record)
         else:
             play_typed(conversation, script, effects, inbox)
-
-
-def _stretch(flag: str | None, remembered: float | None, kids: bool) -> float | None:
-    if flag is None:
-        return max(remembered, KIDS_STRETCH) if kids and remembered else remembered
-    if flag == "off":
-        return None
-    with contextlib.suppress(ValueError):
-        if 1 <= float(flag) <= 10:
-            return float(flag)
-    raise BadInput(f"--lightning-time {flag} is not possible: give a number from 1 to 10, or off")
 
 
 def _serve_page(stack: contextlib.ExitStack, lan: bool, effects: Effects, inbox: Inbox) -> None:

@@ -1,262 +1,209 @@
-"""Around the game: the greeting, set-up by voice, resuming, the rematch and the box's rest."""
+"""All that the host knows, as one immutable value. Nothing else in the dialogue has state."""
 
-from collections.abc import Callable
-from dataclasses import replace
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
-from voicehost.dialogue import tutorial
-from voicehost.dialogue.commands import Command
-from voicehost.dialogue.desk import Desk, Handler, Prompt, Step
-from voicehost.dialogue.lineups import parse_lineup
-from voicehost.dialogue.messages import End, Heard, SaveGame
-from voicehost.dialogue.standings import say_score, say_teams
-from voicehost.dialogue.turn import announce_theme, proceed
-from voicehost.dialogue.view import View
+from voicehost.dialogue import questions
+from voicehost.dialogue.answers import Answer, Given, Pronounced
+from voicehost.dialogue.flourishes import Story
+from voicehost.dialogue.messages import SaveGame
+from voicehost.dialogue.roster import Roster
+from voicehost.dialogue.settings import House, Options, Settings
+from voicehost.dialogue.understanding import Phrasebook, phrasebook
 from voicehost.dialogue.wording import Wording
-from voicehost.rules import teams
-from voicehost.rules.actions import Lineup
-from voicehost.rules.dealing import deal
-from voicehost.rules.game import new_game
+from voicehost.rules.actions import Illegal
+from voicehost.rules.game import Game
+from voicehost.rules.lineups import everyone
 from voicehost.rules.record import Record
+from voicehost.verdicts import Articulation
+
+CHILD_STRETCH = 2.0
 
 
-def begin(desk: Desk, saved: SaveGame | None) -> None:
-    if saved is None or saved.record.game.phase == "over":
-        set_up(desk)
-        return
+@dataclass(frozen=True, slots=True)
+class Practice:
+    """A card for nothing, beside the game."""
 
-    def question() -> None:
-        desk.say("resume_offer", players=desk.names(teams.everyone(saved.record.game.lineup)))
-
-    choices: dict[str, Handler] = {}
-    choices |= dict.fromkeys(("resume", "yes"), lambda _: _resume(desk, saved))
-    choices |= dict.fromkeys(("new_game", "no"), lambda _: set_up(desk))
-    desk.put(Prompt("resume", choices, ("resume", "new_game"), again=question))
+    answer: Answer
+    players: tuple[str, ...]
+    judges: tuple[str, ...]
+    back: questions.Asked
+    tries: int = 1
 
 
-def _resume(desk: Desk, saved: SaveGame) -> None:
-    if saved.lang != desk.lang:
-        desk.wording = Wording(saved.lang)  # the dealt cards are in that language
-    desk.next_lineup = saved.next_lineup
-    desk.keep(saved.record, resumed=True)
-    desk.say("resumed")
-    say_score(desk)
+@dataclass(frozen=True, slots=True)
+class Evening:
+    # Tells this run's ids from any other's.
+    run: str
+    options: Options
+    settings: Settings
+    lang: str
+    house: House
+    roster: Roster = field(default_factory=Roster)
+    record: Record | None = None
+    # What has happened this evening, for the flourishes.
+    story: Story = field(default_factory=Story)
+    # The game in the save, while none is on the table.
+    kept: SaveGame | None = None
+    asking: questions.Asked = field(default_factory=questions.Gone)
 
-    def go_on() -> None:
-        if desk.game.phase in ("answering", "doubting", "deciding"):
-            announce_theme(desk)
-        if desk.game.phase in ("doubting", "deciding"):
-            desk.say("whose_turn", team=desk.names(desk.game.playing))
-        proceed(desk)
+    # The themes put to the team that have no verdict yet: two when lightning reads ahead.
+    open: tuple[Answer, ...] = ()
+    # The last shout, or the chain so far.
+    answered: tuple[Answer, ...] = ()
+    last: Pronounced | None = None
+    practice: Practice | None = None
 
-    _assign_microphones(desk, go_on)
+    # Who has a phone, and who gave their last answer on it.
+    phones: frozenset[str] = frozenset()
+    typists: frozenset[str] = frozenset()
+    # The settings that the players chose in this run.
+    chosen: frozenset[str] = frozenset()
+    # Oldest first.
+    themes_heard: tuple[str, ...] = ()
+    line: str = ""
+    line_uses: Mapping[str, int] = field(default_factory=dict)
+    scores_told: Mapping[str, int] | None = None
+    turn_rounds: int = 0
+    # Whether the roster began as the teams that the flags name.
+    given_teams: bool = False
+    saving: bool = True
+    fault: str | None = None
 
+    # Since the question was asked.
+    misses: int = 0
+    reminded: bool = False
+    # Counters: of the questions, of the themes and verdicts, and of the inputs handled.
+    questions_asked: int = 0
+    ids_issued: int = 0
+    revision: int = 0
 
-def set_up(desk: Desk) -> None:
-    desk.record = desk.next_lineup = None
-    desk.view = View()
-    desk.lineup = desk.options.lineup or ()
-    if desk.lineup:
-        say_teams(desk)
-        _teach(desk)
-    elif desk.options.head_count:
-        _nickname(desk, desk.options.head_count)
-    else:
-        _ask_head_count(desk)
+    @property
+    def question_id(self) -> str:
+        return f"{self.run}-{self.questions_asked}"
 
+    @property
+    def wording(self) -> Wording:
+        return Wording(self.lang)
 
-def _team_choices(desk: Desk) -> tuple[dict[str, Handler], Callable[[Heard], bool]]:
-    """The ways to say who plays: a number, or names."""
+    @property
+    def phrases(self) -> Phrasebook:
+        return phrasebook(self.lang)
 
-    def named(text: str, trusted: bool) -> bool:
-        if lineup := parse_lineup(desk, text, trusted):
-            _propose(desk, lineup)
-        return lineup is not None
+    @property
+    def current(self) -> Record:
+        if self.record is None:
+            raise Illegal("not_now")
+        return self.record
 
-    def introduced(command: Command) -> None:
-        if not named(command.text, trusted=True):
-            desk.say("which_teams_set_up")
+    @property
+    def game(self) -> Game:
+        return self.current.game
 
-    def listed(heard: Heard) -> bool:
-        # Spoken, a list needs three names before it is told from talk.
-        return named(heard.text, heard.typed or heard.text.count(",") > 0)
+    @property
+    def games(self) -> tuple[Game, ...]:
+        """The game, and as it was before a verdict that may yet be overturned."""
+        if self.record is None:
+            return ()
+        verdict = self.record.verdict
+        return (self.game, verdict.before.game) if verdict else (self.game,)
 
-    choices: dict[str, Handler] = {
-        "head_count": lambda command: _nickname(desk, command.number or 0),
-        "names": introduced,
-    }
-    return choices, listed
+    @property
+    def stage(self) -> questions.Asked:
+        """Where the evening is, under any detour or practice card."""
+        return (self.practice.back if self.practice else self.asking).base
 
+    @property
+    def under_way(self) -> bool:
+        return self.record is not None and self.game.phase != "over"
 
-def _ask_head_count(desk: Desk) -> None:
-    choices, listed = _team_choices(desk)
-    numbers = desk.phrases.number_words
-    options = (*numbers[teams.FEWEST + 1 : teams.MOST + 1], numbers[teams.FEWEST])
-    desk.put(Prompt("other", choices, (), options, (), lambda: desk.say("head_count"), listed))
+    @property
+    def save(self) -> SaveGame | None:
+        if self.record is None:
+            return self.kept
+        # A microphone's number means nothing to the next run.
+        players = tuple(replace(player, microphone=None) for player in self.roster.players)
+        roster = replace(self.roster, players=players)
+        return SaveGame(self.record, self.lang, roster, self.house, self.story)
 
+    @property
+    def seated(self) -> tuple[str, ...]:
+        """Those who are here, and any who have left but are in the game until the turn ends."""
+        in_game = everyone(self.game.lineup) if self.under_way else ()
+        return tuple(dict.fromkeys((*in_game, *self.roster.present)))
 
-def _nickname(desk: Desk, count: int) -> None:
-    teams.check_head_count(count)
-    nicknames = desk.wording.data["nicknames"][:count]
-    desk.say("nicknames", names=desk.names(nicknames))
-    _propose(desk, teams.split(nicknames))
+    def name(self, player: str) -> str:
+        """A practice card before the introductions has stand-ins, who are their own names."""
+        return next((each.name for each in self.roster.players if each.id == player), player)
 
+    def names(self, players: Iterable[str]) -> tuple[str, ...]:
+        return tuple(map(self.name, players))
 
-def _propose(desk: Desk, lineup: Lineup) -> None:
-    desk.lineup = lineup
-    say_teams(desk)
-    choices, listed = _team_choices(desk)
-    choices |= dict.fromkeys(("yes", "ready"), lambda _: _ask_variant(desk))
-    choices["no"] = lambda _: desk.say("which_teams_set_up")
-    choices["team_count"] = lambda c: _propose(desk, teams.split(desk.players, c.number))
-    desk.put(Prompt("other", choices, ("yes", "no"), (), (), lambda: desk.say("teams_ok"), listed))
+    def listed(self, players: Iterable[str]) -> str:
+        return self.wording.joined(self.names(players))
 
+    @property
+    def answer(self) -> Answer:
+        """To the theme that was put last."""
+        if self.practice:
+            return self.practice.answer
+        if not self.open:
+            raise Illegal("not_now")
+        return self.open[-1]
 
-def _ask_variant(desk: Desk) -> None:
-    def choose(command: Command) -> None:
-        desk.house = replace(desk.house, muerte=command.intent == "muerte")
-        _teach(desk)
+    @property
+    def answering(self) -> tuple[str, ...]:
+        return self.practice.players if self.practice else self.game.answering
 
-    if desk.options.muerte is not None:
-        _teach(desk)
-        return
-    offers = ("classic", "muerte")
-    choices: dict[str, Handler] = dict.fromkeys((*offers, "you_pick"), choose)
-    choices["everyone_answers"] = lambda _: _let_everyone_answer(desk)
-    desk.put(Prompt("other", choices, offers, again=lambda: desk.say("variant")))
+    @property
+    def opponents(self) -> tuple[str, ...]:
+        return self.practice.judges if self.practice else self.game.opponents
 
+    def secrets(self, answer: Answer) -> tuple[Given, ...]:
+        """The typed words that count: who answers may have changed since they were typed."""
+        typed = [word for word in answer.given if word.typed]
+        named = [word for player in self.answering for word in typed if word.player == player]
+        unnamed = [word for word in typed if word.player is None]
+        return (*named, *unnamed)[: len(self.answering)]
 
-def _let_everyone_answer(desk: Desk) -> None:
-    desk.house = replace(desk.house, everyone_answers=True)
-    desk.say("everyone_answers")
+    @property
+    def missing(self) -> tuple[str, ...]:
+        """Those who answer, and have given no word under their name."""
+        return tuple(player for player in self.answering if not self.answer.of(player))
 
+    @property
+    def answer_to(self) -> str:
+        """The id under which secret answers are taken now, if they are."""
+        thinking = isinstance(self.asking.base, questions.Ready | questions.PracticeReady)
+        due = isinstance(self.asking, (*questions.ANSWER_DUE, questions.Laughter))
+        if (self.practice or self.open) and (thinking or due):
+            return f"{self.run}-{self.answer.theme_id}"
+        return ""
 
-def _teach(desk: Desk) -> None:
-    def go_on() -> None:
-        _assign_microphones(desk, lambda: _ask_starter(desk))
+    @property
+    def replayable(self) -> tuple[Answer, ...]:
+        """A shout that awaits its verdict, or else the last one ruled on."""
+        waiting = (self.practice.answer,) if self.practice else self.open
+        return tuple(answer for answer in waiting if answer.shout) or self.answered
 
-    def teach(_: Command) -> None:
-        tutorial.summarise(desk)
-        tutorial.practise(desk, go_on)
+    @property
+    def theme_ids(self) -> frozenset[int]:
+        practice = (self.practice.answer,) if self.practice else ()
+        return frozenset(answer.theme_id for answer in (*self.answered, *self.open, *practice))
 
-    if not desk.options.tutorial or desk.settings.tutorial_offered:
-        go_on()
-        return
-    desk.remember(tutorial_offered=True)
-    if desk.options.lineup:
-        # Given teams leave one question only, who starts: so this offer needs no reply.
-        tutorial.summarise(desk)
-        desk.say("tutorial_hint")
-        go_on()
-        return
-    choices: dict[str, Handler] = dict.fromkeys(("yes", "tutorial"), teach)
-    choices |= dict.fromkeys(("no", "skip"), lambda _: go_on())
-    desk.put(Prompt("other", choices, ("yes", "no"), again=lambda: desk.say("tutorial_offer")))
+    @property
+    def stretch(self) -> float:
+        stretch = self.settings.stretch or math.inf
+        child = self.under_way and self.game.child_playing
+        relaxed = child or (self.house.kids and "stretch" not in self.chosen)
+        return max(stretch, CHILD_STRETCH) if relaxed else stretch
 
+    @property
+    def articulation(self) -> Articulation:
+        relaxed = self.house.kids and "articulation" not in self.chosen
+        return "off" if relaxed else self.settings.articulation
 
-def _assign_microphones(desk: Desk, then: Step) -> None:
-    waiting = [player for player in desk.players if player not in desk.microphones]
-    if not (desk.options.microphone_each and desk.options.spoken and waiting):
-        then()
-        return
-
-    def spoke(heard: Heard) -> bool:
-        if heard.microphone is None:
-            return False
-        desk.microphones[waiting[0]] = heard.microphone
-        desk.say("microphone_given", "heard", number=heard.microphone + 1)
-        _assign_microphones(desk, then)
-        return True
-
-    desk.put(
-        Prompt(
-            "other",
-            {"skip": lambda _: then()},
-            ("skip",),
-            (desk.wording.word("hello"),),
-            (waiting[0],),
-            lambda: desk.say("microphone_call", player=waiting[0]),
-            spoke,
-        )
-    )
-
-
-def _ask_starter(desk: Desk) -> None:
-    cards = desk.cards_for(desk.lang)
-    trial = new_game(desk.lineup, (), desk.house, desk.players[0])
-    if trial.worth(tuple(card.points for card in cards)) < trial.target:
-        desk.say("deck_small", target=trial.target)
-
-    def start(starter: str, key: str = "starts") -> None:
-        pile = deal(cards, desk.house, desk.themes_heard, desk.rng)
-        desk.times_overturned, desk.shouts, desk.theme_announced = 0, {}, None
-        desk.keep(Record(new_game(desk.lineup, pile, desk.house, starter)))
-        desk.say(key, player=starter)
-        proceed(desk)
-
-    def variant(command: Command) -> None:
-        desk.house = replace(desk.house, muerte=command.intent == "muerte")
-        desk.say(command.intent)
-
-    choices: dict[str, Handler] = {
-        "you_pick": lambda _: start(desk.rng.choice(desk.players), "starts_by_lot"),
-        "player": lambda command: start(command.names[0]),
-        "classic": variant,
-        "muerte": variant,
-        "everyone_answers": lambda _: _let_everyone_answer(desk),
-    }
-    options = (desk.phrases.usual("you_pick"), *desk.players)
-    desk.put(Prompt("starter", choices, (), options, desk.players, lambda: desk.say("starter")))
-
-
-def offer_rematch(desk: Desk) -> None:
-    choices: dict[str, Handler] = {"new_game": lambda _: set_up(desk)}
-    choices |= dict.fromkeys(("rematch", "yes"), lambda _: _ask_starter(desk))
-    choices |= dict.fromkeys(("no", "quit"), lambda _: leave(desk))
-    prompt = Prompt("other", choices, ("rematch", "quit"), again=lambda: desk.say("rematch"))
-    desk.put(replace(prompt, open_table=True))
-
-
-def switch_language(desk: Desk, command: Command) -> None:
-    if desk.record and desk.game.phase != "over":
-        desk.say("language_at_set_up")
-        return
-    desk.wording = Wording(command.intent.removeprefix("language_"))
-    desk.remember(lang=desk.lang)
-    desk.say("language")
-    if desk.prompt.purpose == "resume" or desk.prompt.resting:
-        desk.put(desk.prompt)
-    elif desk.prompt.purpose == "starter":
-        _ask_starter(desk)
-    else:
-        set_up(desk)
-
-
-def _mention_save(desk: Desk) -> None:
-    if desk.record is not None and desk.game.phase != "over" and desk.saving:
-        desk.say("saved")
-
-
-def say_goodbye(desk: Desk) -> None:
-    _mention_save(desk)
-    desk.say("goodbye")
-    desk.script.append(End())
-
-
-def leave(desk: Desk) -> None:
-    if desk.options.box:
-        _mention_save(desk)
-        desk.say("resting")
-        rest(desk)
-    else:
-        say_goodbye(desk)
-
-
-def rest(desk: Desk) -> None:
-    saved = desk.last_saved
-    desk.record, desk.view, desk.theme_announced, desk.shouts = None, View(), None, {}
-
-    def wake(_: Command) -> None:
-        desk.say("awake", "heard")
-        begin(desk, saved)
-
-    desk.ask(Prompt("other", {"wake": wake}, ("wake",), resting=True))
+    @property
+    def by_ear(self) -> bool:
+        return self.options.spoken and self.options.listens

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from voicehost.dialogue.flourishes import Story
+from voicehost.dialogue.roster import Roster
+from voicehost.dialogue.settings import House
 from voicehost.dialogue.view import View
-from voicehost.rules.actions import Lineup
 from voicehost.rules.record import Record
 from voicehost.verdicts import Judgement, Question, Transcript, Verdict
 
@@ -162,8 +164,9 @@ class Event:
 class SaveGame:
     record: Record
     lang: str
-    # Teams that were asked for, and wait for the turn to end.
-    next_lineup: Lineup | None = None
+    roster: Roster
+    house: House
+    story: Story
 
 
 @dataclass(frozen=True, slots=True)

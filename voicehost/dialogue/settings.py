@@ -1,9 +1,10 @@
-"""What the players have asked of the host: for good, and for this run only."""
+"""What the players have asked of the host: for good, for their games, and for this run only."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 from voicehost.rules.actions import Lineup
+from voicehost.rules.game import HouseRules
 from voicehost.verdicts import Articulation
 
 JudgeMode = Literal["auto", "turns", "table"]
@@ -28,6 +29,36 @@ class Settings:
     reminders: bool = True
     screen_reader: bool = False
     tutorial_offered: bool = False
+    # Leaves out nothing that a screen would show. `brief` is its opposite.
+    full: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class House:
+    """The house rules, from flags or by voice. They are saved with the game."""
+
+    target: int | None = None
+    # None: not chosen yet.
+    muerte: bool | None = None
+    everyone_answers: bool = False
+    plurals_match: bool = True
+    watch_chatter: bool = False
+    kids: bool = False
+    # The packs to deal from; none means all.
+    packs: tuple[str, ...] = ()
+
+    def applied_to(self, rules: HouseRules) -> HouseRules:
+        return replace(
+            rules,
+            target=self.target,
+            muerte=bool(self.muerte),
+            everyone_answers=self.everyone_answers,
+        )
+
+    def over(self, other: "House") -> "House":
+        """These rules where they were chosen, and the other's elsewhere."""
+        chosen = {f.name: v for f in fields(self) if (v := getattr(self, f.name)) != f.default}
+        return replace(other, **chosen)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,16 +66,17 @@ class Options:
     """Fixed for one run."""
 
     lang: str = "en"
+    # By name.
     lineup: Lineup | None = None
     head_count: int | None = None
-    # None: ask.
-    muerte: bool | None = None
-    target: int | None = None
-    everyone_answers: bool = False
+    house: House = House()
+    # The settings that were given as flags, which children's cards then leave alone.
+    chosen: frozenset[str] = frozenset()
     tutorial: bool = True
-    plurals_match: bool = True
-    watch_chatter: bool = False
     # False in a typed game.
     spoken: bool = True
+    # False with a speaker and no microphone.
+    listens: bool = True
     microphone_each: bool = False
+    page: bool = False
     box: bool = False

@@ -1,32 +1,34 @@
 """The host's lines. They get shorter after their first use, and take turns."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, Literal
 
 from voicehost import lang as language
+
+Manner = Literal["brief", "usual", "full"]
 
 
 class Wording:
     def __init__(self, lang: str) -> None:
         self.lang = lang
         self.data: dict[str, Any] = language.read(lang, "lines")
-        self._uses: Counter[str] = Counter()
 
-    def line(self, key: str, brief: bool = False, **values: object) -> str:
-        """A line is a text, a list of texts, or a table of `first`, `then` and `brief`."""
-        entry, uses = self.data["lines"][key], self._uses[key]
-        self._uses[key] += 1
+    def has(self, key: str) -> bool:
+        return key in self.data["lines"]
+
+    def line(self, key: str, uses: int = 0, manner: Manner = "usual", /, **values: object) -> str:
+        """The line as it is said after so many uses. lines.toml describes its forms."""
+        entry = self.data["lines"][key]
         if isinstance(entry, dict):
-            if brief:
-                entry = entry.get("brief", entry["then"])
-            elif "first" in entry:
-                entry, uses = (entry["then"], uses - 1) if uses else (entry["first"], 0)
+            if "first" in entry and not uses and manner != "brief":
+                entry = entry["first"]
             else:
-                entry = entry["then"]
+                uses -= "first" in entry
+                entry = entry[manner if manner in entry else "then"]
         text: str = entry if isinstance(entry, str) else entry[uses % len(entry)]
-        return text.format(**values)
+        line = text.format(**values)
+        return line[:1].upper() + line[1:] if text.startswith(("{word", "{worth")) else line
 
     def word(self, key: str, **values: object) -> str:
         text: str = self.data["words"][key]

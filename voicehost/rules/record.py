@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from voicehost.rules import teams
 from voicehost.rules.actions import (
     Action,
     CallChatter,
@@ -102,28 +101,7 @@ class Record:
             return replace(self, verdict=verdict)
         return Record(apply(verdict.before.restored(self.game), Settle(same)), (), verdict)
 
-    def rename(self, old: str, new: str) -> "Record":
-        teams.renamed(self.game.lineup, {old: new})
-
-        def then(earlier: Earlier) -> Earlier:
-            return replace(earlier, game=_renamed(earlier.game, old, new))
-
-        verdict = self.verdict and replace(self.verdict, before=then(self.verdict.before))
-        return Record(_renamed(self.game, old, new), tuple(map(then, self.past)), verdict)
-
     def _last(self) -> Earlier:
         if not self.past:
             raise Illegal("nothing_to_undo")
         return self.past[-1]
-
-
-def _renamed(game: Game, old: str, new: str) -> Game:
-    players = teams.everyone(game.lineup)
-    if old not in players:
-        return game
-    # In a past state, someone who has left since may still hold the new name.
-    names = {p: old for p in players if p.casefold() == new.casefold()} | {old: new}
-    lineup = teams.renamed(game.lineup, names)
-    named = tuple(replace(team, players=p) for team, p in zip(game.teams, lineup, strict=True))
-    sitting_out = game.sitting_out and names.get(game.sitting_out, game.sitting_out)
-    return replace(game, teams=named, sitting_out=sitting_out)

@@ -7,6 +7,7 @@ from voicehost.dialogue.messages import (
     Count,
     Effect,
     End,
+    Heard,
     Input,
     Listen,
     Notice,
@@ -26,6 +27,7 @@ def play_typed(
     conversation: Conversation, script: list[Output], effects: Effects, inbox: Inbox
 ) -> None:
     awaited: Listen | None = None
+    message: Input | None = None
     while True:
         for output in script:
             if isinstance(output, Effect):
@@ -40,7 +42,9 @@ def play_typed(
         if not (awaited.question or awaited.beat) and (notices := effects.notices()):
             script = conversation.hear(Notice(notices))
             continue
-        effects.listen(awaited)
+        # A program that types a line waits for a `listen`, even if the line changed nothing.
+        if awaited in script[-1:] or (isinstance(message, Heard) and message.question is None):
+            effects.listen(awaited)
         message = Quiet() if awaited.beat else inbox.get()
         if message is None:
             script = conversation.leave()

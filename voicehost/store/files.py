@@ -5,7 +5,7 @@ import json
 import os
 from itertools import count
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
@@ -14,6 +14,11 @@ LARGEST_BYTES = 50_000_000
 
 class Stored(BaseModel):
     format: int
+
+    @classmethod
+    def migrated(cls, data: dict[str, Any]) -> dict[str, Any]:
+        """A file of an earlier format, in the present one."""
+        return data
 
 
 Contents = TypeVar("Contents", bound=Stored)
@@ -30,12 +35,14 @@ class VersionedFile(Generic[Contents]):
     def read(self, may_move: bool = True) -> Contents | None:
         try:
             with self._path.open("rb") as file:
-                data = file.read(LARGEST_BYTES)
-            if Stored.model_validate_json(data, strict=True).format <= self._format:
-                return self._model.model_validate_json(data)
+                # From bytes, this takes the byte-order marks that Windows editors add.
+                data = json.loads(file.read(LARGEST_BYTES))
+            if Stored.model_validate(data, strict=True).format <= self._format:
+                present = self._model.migrated(data) | {"format": self._format}
+                return self._model.model_validate_json(json.dumps(present))
         except (FileNotFoundError, NotADirectoryError):
             return None
-        except (OSError, ValueError):
+        except (OSError, ValueError, RecursionError):
             if may_move:
                 self._set_aside()
             return None

@@ -29,7 +29,7 @@ class Memory:
         game = self._game.read() if self._alone else None
         history = self._history.read(may_move=self._alone)
         settings = self._settings.read(may_move=self._alone)
-        self.saved = SaveGame(game.record, game.lang, game.next_lineup) if game else None
+        self.saved = game.contents() if game else None
         self.themes = history.themes if history else []
         self.settings = settings.settings if settings else Settings()
 
@@ -39,10 +39,7 @@ class Memory:
         return notices
 
     def save_game(self, game: SaveGame) -> None:
-        contents = GameFile.model_construct(
-            lang=game.lang, record=game.record, next_lineup=game.next_lineup
-        )
-        self._write(self._game, contents)
+        self._write(self._game, GameFile.of(game))
 
     def save_settings(self, changes: Mapping[str, Any]) -> None:
         self.settings = replace(self.settings, **changes)

@@ -1,0 +1,164 @@
+"""How each question is put, and how long its reply is waited for."""
+
+from dataclasses import replace
+
+from voicehost.dialogue import offers, questions, ways
+from voicehost.dialogue.evening import Evening
+from voicehost.dialogue.messages import Await, End, JudgeTurns, Listen
+from voicehost.dialogue.script import Script
+from voicehost.dialogue.steps import chain, people
+from voicehost.dialogue.understanding import ME
+from voicehost.dialogue.view import View
+from voicehost.verdicts import Question
+
+# Room for "undo" after the host has said a command back.
+BEAT_S = 0.5
+CHECK_S, TURN_S, TYPING_S = 6.0, 7.0, 30.0
+REMINDER_S, EMPTY_ROOM_S = 90.0, 600.0
+LONGEST_STRETCH = 4
+
+
+def put(script: Script) -> None:
+    """A question with no case here is the line of its own name, if there is one."""
+    evening, asking = script.evening, script.evening.asking
+    asked = evening.listed(offers.who(evening))
+    match asking:
+        case questions.Resume():
+            script.say("resume", players=evening.listed(evening.roster.present))
+        case questions.Teams():
+            script.say("teams_ok" if len(evening.roster.teams) > 1 else "anyone_else")
+        case questions.PickTheme():
+            script.say("pick_theme", opponents=asked)
+            for number, theme in enumerate(evening.game.drawn.themes, 1):
+                script.tell(f"{evening.phrases.number_words[number].capitalize()}.", vital=True)
+                script.read_theme(theme)
+        case questions.Ready() if evening.game.lightning:
+            script.say("lightning_again", team=evening.listed(evening.game.playing))
+        case questions.Ready() | questions.PracticeReady():
+            script.read_theme(evening.answer.theme)
+        case questions.Turn(line=line):
+            script.say(line, player=asked)
+        case questions.Ruling():
+            _say_heard(script, evening.answer.words)
+            script.say("ruling", opponents=asked)
+        case questions.ChainRuling():
+            _say_heard(script, chain.words_so_far(evening))
+            missed = [a.theme for a in chain.doubted(evening, evening.game) if not a.words]
+            if len(missed) == 1 and len(chain.words_so_far(evening)) > 2:
+                script.say("chain_missed_one", theme=missed[0].text.rstrip(" .?…"))
+            script.say("chain_ruling")
+        case questions.BankOrRisk():
+            game = evening.game
+            key = "bank_or_risk_more" if len(game.at_stake) > 1 else "bank_or_risk"
+            worth = script.worth(game.worth(game.at_stake))
+            script.say(key, worth=worth, shepherd=evening.listed(game.opponents))
+        case questions.Appeal():
+            before, verdict = evening.games[-1], evening.current.verdict
+            whole = before.lightning and (before.phase == "doubting" or (verdict and verdict.same))
+            theme_text = before.theme.text.rstrip(" .?…")
+            script.say("appeal_chain" if whole else "appeal", opponents=asked, theme=theme_text)
+        case questions.Check(command=command):
+            script.tell(evening.phrases.check(command))
+        case questions.WhichPlayer(command=command, among=among):
+            key = "who_speaks" if not command.names else "which_player"
+            script.say(key, players=evening.wording.joined(evening.names(among), "or"))
+        case questions.MissingName(given=given):
+            script.say("my_name" if given.names.count(ME) > len(given.unread) else "unread_name")
+        case questions.Regroup(roster=roster) | questions.OtherGame(roster=roster):
+            same_game = isinstance(asking, questions.Regroup)
+            _put_new_teams(script, same_game, replace(evening, roster=roster))
+        case questions.Resting():
+            pass
+        case _ if evening.wording.has(asking.name):
+            script.say(asking.name, opponents=asked, player=asked, players=asked)
+
+
+def _say_heard(script: Script, words: tuple[str, ...]) -> None:
+    if words:
+        script.say("i_heard", words=script.evening.wording.joined(dict.fromkeys(words)))
+
+
+def _put_new_teams(script: Script, same_game: bool, planned: Evening) -> None:
+    teams = planned.roster.teams
+    script.say("teams_confirm", teams=ways.for_lineup(teams).describe(planned, teams))
+    if same_game and (lost := people.points_lost(planned, teams)):
+        script.say("teams_cost", worth=script.worth(lost))
+    script.say("yes_or_no" if same_game else "other_game")
+
+
+def awaited(evening: Evening, view: View) -> Await:
+    asking, who = evening.asking, offers.who(evening)
+    if isinstance(asking, questions.Gone):
+        return End()
+    if isinstance(asking, questions.Judging):
+        return JudgeTurns(_for_the_judge(evening, len(evening.answering)), evening.answer.theme_id)
+    question, slot, theme_id = None, 0, 0
+    if isinstance(asking, questions.Shout):
+        unnamed = sum(word.player is None for word in evening.secrets(evening.answer))
+        question = _for_the_judge(evening, len(who) - unnamed)
+        slot, theme_id = max(evening.answer.step - 1, 0), evening.answer.theme_id
+    elif isinstance(asking, questions.Turn):
+        question = _for_the_judge(evening, len(evening.answering))
+        slot, theme_id = evening.answer.order.index(asking.player), evening.answer.theme_id
+    players = {player.id: player for player in evening.roster.players}
+    microphones = (players[player].microphone for player in who if player in players)
+    return Listen(
+        asking.purpose,
+        view.options,
+        evening.names(who),
+        view,
+        question,
+        slot,
+        tuple(microphone for microphone in microphones if microphone is not None),
+        _patience_s(evening),
+        isinstance(asking, questions.Beat | questions.Laughter),
+        isinstance(asking, questions.Resting),
+        theme_id,
+    )
+
+
+def _for_the_judge(evening: Evening, voices: int) -> Question:
+    answer = evening.answer
+    return Question(
+        evening.lang,
+        voices,
+        answer.theme.answers,
+        evening.house.plurals_match,
+        answer.step > 0,
+        evening.articulation,
+        evening.stretch,
+        answer.theme.text,
+        tuple(filter(evening.phrases.is_long, evening.phrases.wordings("missed"))),
+    )
+
+
+def _patience_s(evening: Evening) -> float | None:
+    stretch = min(evening.stretch, LONGEST_STRETCH)
+    match evening.asking:
+        case questions.Beat(then=then):
+            return 0.0 if then == "resume" else BEAT_S
+        case questions.Laughter():
+            return 0.0
+        case questions.Shout():
+            return None
+        case questions.Typing() if evening.by_ear:
+            return TYPING_S * stretch
+        case questions.Turn(player) if evening.by_ear:
+            return (TYPING_S if player in evening.typists else TURN_S) * stretch
+        case questions.Check() if evening.by_ear:
+            return CHECK_S
+    if may_remind(evening):
+        return REMINDER_S
+    if evening.options.box and not isinstance(evening.asking, questions.Resting):
+        return EMPTY_ROOM_S - REMINDER_S * evening.reminded
+    return None
+
+
+def is_timed(evening: Evening) -> bool:
+    """With no microphone, nothing but a beat runs out."""
+    return evening.by_ear or isinstance(evening.asking, questions.Beat | questions.Laughter)
+
+
+def may_remind(evening: Evening) -> bool:
+    hushed = isinstance(evening.asking, questions.Resting | questions.Paused | questions.Shout)
+    return evening.settings.reminders and not (hushed or evening.reminded or evening.fault)

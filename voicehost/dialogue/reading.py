@@ -1,0 +1,131 @@
+"""Whether some words are a command, an answer, or neither, given what is being asked."""
+
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz, process
+
+from voicehost.dialogue import offers, questions, transitions
+from voicehost.dialogue.evening import Evening
+from voicehost.dialogue.guessing import likeliest
+from voicehost.dialogue.messages import Heard
+from voicehost.dialogue.steps import secrets, verdicts
+from voicehost.dialogue.understanding import Classifier, Command, Miss, understand, words_of
+from voicehost.dialogue.understanding.blanks import Table
+
+# Unlikely answers, and likely requests: in a speaker turn they are obeyed the first time.
+REQUESTS = ("repeat", "score", "pause", "quit")
+# A typed word this like a command is a slip of the finger, not a secret answer.
+TYPO_LIKENESS = 85
+# How many words a line typed before "ready" can have and be an answer: in the open, and masked.
+LONGEST_ANSWER, LONGEST_MASKED_ANSWER = 2, 6
+
+
+@dataclass(frozen=True, slots=True)
+class AnAnswer:
+    pass
+
+
+Meaning = Command | Miss | AnAnswer
+
+
+def replies(evening: Evening) -> list[str]:
+    """The intents that answer the question. Behind a check, the question before it is open too."""
+    asking = evening.asking
+    behind = transitions.leads(asking.back).replies if isinstance(asking, questions.Check) else ()
+    topic = ["topic"] if transitions.offered_topics(evening) else []
+    return list(dict.fromkeys((*topic, *transitions.leads(asking).replies, *behind)))
+
+
+def asides(evening: Evening) -> list[str]:
+    asked = replies(evening)
+    return [intent for intent in transitions.asides(evening) if intent not in asked]
+
+
+def parse(evening: Evening, text: str, typed: bool) -> Command | None:
+    """What these very words ask for now."""
+    players = evening.names(evening.roster.present)
+    if typed and text.strip() in players and "player" in replies(evening):
+        return Command("player", names=(text.strip(),))  # even one who is called Pause
+    return evening.phrases.parse(text, [*replies(evening), *asides(evening)], players, typed)
+
+
+def meaning(evening: Evening, heard: Heard, classify: Classifier | None) -> Meaning:
+    if heard.typed and heard.text.lstrip().startswith("="):
+        return AnAnswer()
+    if isinstance(evening.asking, questions.ANSWER_DUE):
+        return _when_an_answer_is_due(evening, heard)
+    players = evening.names(evening.roster.present)
+    if heard.text.strip(" .!") in players and "player" in replies(evening) and _can_be_named(heard):
+        return parse(evening, heard.text.strip(" .!"), typed=True) or Miss("talk")
+    found = _understood(evening, heard, classify)
+    thinking = evening.asking.purpose == "ready" and evening.answer_to
+    if heard.typed and thinking and _is_secret(evening, heard.text, found):
+        return AnAnswer()
+    return found
+
+
+def _understood(evening: Evening, heard: Heard, classify: Classifier | None) -> Command | Miss:
+    asked, others = replies(evening), asides(evening)
+    players = evening.names(evening.roster.present)
+
+    # A recogniser writes "thanks" for "bank", and for any noise.
+    weighty = [*asked, *(intent for intent in others if intent not in ("hello", "thanks"))]
+
+    def read(text: str, trust_marks: bool) -> Command | Miss | None:
+        table = Table(evening.lang, players, trust_marks and text.endswith("?"))
+        return evening.phrases.read(text, weighty, table)
+
+    weighed = heard if heard.typed else likeliest(heard, read)
+    return understand(weighed, evening.lang, asked, others, players, classify)
+
+
+def _can_be_named(heard: Heard) -> bool:
+    return heard.typed or (heard.prompt_reply and not heard.readings[0].guessed)
+
+
+def _when_an_answer_is_due(evening: Evening, heard: Heard) -> Meaning:
+    """ "Bank", "help" or "stop" is then one."""
+    asking, answer, text = evening.asking, evening.answer, heard.text
+    command = parse(evening, text, heard.typed)
+    if isinstance(asking, questions.Typing) and not heard.typed:
+        return _understood(evening, heard, None)
+    if isinstance(asking, questions.Shout | questions.Typing):
+        if heard.typed and "," in text:
+            return AnAnswer()
+        if _is_late_ready(evening, text):
+            return Miss("about", "ready")
+        return command or AnAnswer()
+    said = (*(answer.shout.heard if answer.shout else ()), *answer.requests)
+    said += tuple(word.text for word in answer.given if not word.typed)
+    expected = verdicts.is_listed(evening, answer.theme, text) or any(
+        verdicts.alike(evening, answer.theme, text, word) for word in said
+    )
+    if command and not expected:
+        plain = command.intent in (*replies(evening), *REQUESTS) or evening.phrases.is_long(text)
+        return command if plain else AnAnswer()
+    return AnAnswer()
+
+
+def _is_late_ready(evening: Evening, text: str) -> bool:
+    """Both teammates have sent it."""
+    return words_of(text) == words_of(evening.phrases.usual("ready"))
+
+
+def _is_secret(evening: Evening, text: str, found: Command | Miss) -> bool:
+    if isinstance(found, Command) and found.basis == "said":
+        return False
+    if secrets.signed(evening, text)[0] or verdicts.is_listed(evening, evening.answer.theme, text):
+        return True
+    usual = (*offers.options(evening), *offers.extras(evening))
+    if text.rstrip().endswith("?") or process.extractOne(
+        text, usual, scorer=fuzz.ratio, score_cutoff=TYPO_LIKENESS
+    ):
+        return False
+    answers = secrets.split_answers(evening, text)
+    longest = max((len(words_of(answer)) for answer in answers), default=0)
+    if isinstance(found, Command):
+        return found.basis == "unsure" and longest == 1
+    if found.kind == "about" or (found.kind in ("not_now", "who", "both") and longest > 1):
+        return False
+    limit = LONGEST_MASKED_ANSWER if evening.options.spoken else LONGEST_ANSWER
+    return 0 < longest <= limit and len(answers) in (1, len(evening.answering))

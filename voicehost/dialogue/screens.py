@@ -1,0 +1,174 @@
+"""The view, as a function of the evening."""
+
+from dataclasses import replace
+
+from voicehost import lang as language
+from voicehost.dialogue import offers, questions, transitions, ways
+from voicehost.dialogue.evening import Evening
+from voicehost.dialogue.steps import adjustments, chain, house
+from voicehost.dialogue.view import Button, Result, Role, Seat, Standing, View, Word
+
+# The intents of the menu, by what they set.
+MENU: dict[str, tuple[str, ...]] = {
+    "": ("appeal", "explain", "tutorial", "sounds", "new_game"),
+    "teams": ("change_teams", "shuffle"),
+    "link": ("show_link", "new_link"),
+    "target": ("shorter_game", "longer_game"),
+    "variant": ("classic", "muerte"),
+    "cards": ("kids_on", "kids_off"),
+    "sitting_out": ("one_sits_out", "everyone_answers"),
+    "plurals": ("plurals_match", "plurals_differ"),
+    "chatter": ("chatter_call", "chatter_watch"),
+    "judge": ("judge_yourself", "judge_turns", "ask_us"),
+    "speed": ("slower", "normal_speed", "faster"),
+    "volume": ("quieter", "louder"),
+    "wording": ("brief", "normal_wording", "full"),
+    "time": ("less_time", "normal_time", "more_time", "no_time_limit"),
+    "articulation": ("articulation_off", "articulation_normal", "articulation_strict"),
+    "reminders": ("reminders_on", "reminders_off"),
+    "language": tuple(f"language_{lang}" for lang in language.languages()),
+}
+_TAKE_TEXT = (
+    *(questions.HeadCount, questions.Teams, questions.NewTeams, questions.PickTheme),
+    *(questions.MissingName, questions.Newcomer, questions.Microphone),
+    *(questions.Shout, questions.Typing, questions.Turn),
+)
+
+
+def view_of(evening: Evening) -> View:
+    asking = evening.asking
+    view = View(
+        awaiting=asking.purpose,
+        speakers=evening.names(offers.who(evening)),
+        options=offers.options(evening),
+        extras=offers.extras(evening),
+        count="go" if asking.purpose == "chorus" else "",
+        takes_text=isinstance(asking, _TAKE_TEXT) or asking.purpose == "ready",
+        question=evening.question_id,
+        asking=asking.name,
+        seats=_seats(evening),
+        answer_to=evening.answer_to,
+        menu=_menu(evening),
+        revision=evening.revision,
+    )
+    return with_table(view, evening)
+
+
+def with_table(view: View, evening: Evening) -> View:
+    """The card and the scores as they are in this evening, which may be a moment earlier."""
+    view = replace(view, lang=evening.lang, line=evening.line, last=_last(evening))
+    view = replace(view, theme="", kind="", step=0, points=0, heard=(), verdict="", at_stake=0)
+    way, teams = ways.of(evening), evening.roster.teams
+    view = replace(
+        view, penalties=way.unit == "penalties", target=ways.target(evening) * bool(teams)
+    )
+    if evening.record:
+        game = evening.game
+        view = replace(view, standings=way.standings(evening), at_stake=game.worth(game.at_stake))
+    else:
+        scores = (0,) * len(teams)
+        if isinstance(evening.stage, questions.Resume) and evening.kept:
+            teams, scores = evening.kept.record.game.lineup, evening.kept.record.game.scores
+        view = replace(view, standings=tuple(map(Standing, map(evening.listed, teams), scores)))
+    ruling = isinstance(evening.asking, questions.Ruling) and (evening.practice or evening.open)
+    ruled_on = evening.answer.words if ruling and evening.answer.shout else ()
+    if evening.practice:
+        return replace(view, theme=evening.answer.theme.text, kind="sheep", heard=ruled_on)
+    return _with_card(replace(view, heard=ruled_on), evening) if evening.under_way else view
+
+
+def _with_card(view: View, evening: Evening) -> View:
+    game, last = evening.game, evening.last
+    if game.card is None:
+        if last is None:
+            return view
+        return replace(
+            view, theme=last.theme, verdict=last.outcome.verdict, heard=last.outcome.heard
+        )
+    view = replace(view, kind=game.card.kind, points=game.card.points)
+    step = game.theme_index + 1 if game.lightning else 0
+    match game.phase:
+        case "choosing":
+            numbered = (f"{n}. {theme.text}" for n, theme in enumerate(game.card.themes, 1))
+            return replace(view, theme=" ".join(numbered))
+        case "doubting":
+            return replace(
+                view, theme=game.theme.text, step=step, heard=chain.words_so_far(evening)
+            )
+        case "deciding":
+            heard = last.outcome.heard if last and last.theme == game.theme.text else ()
+            return replace(view, theme=game.theme.text, step=step, verdict="same", heard=heard)
+    # A lightning theme is not shown before it is read.
+    if evening.open and not (step and isinstance(evening.stage, questions.Ready | questions.Beat)):
+        return replace(view, theme=evening.open[-1].theme.text, step=evening.open[-1].step)
+    return view
+
+
+def _last(evening: Evening) -> Result | None:
+    if (last := evening.last) is None:
+        return None
+    heard, speakers = last.outcome.heard, last.outcome.speakers
+    owners = speakers if len(speakers) == len(heard) else ("",) * len(heard)
+    words = tuple(Word(*pair) for pair in zip(heard, owners, strict=True) if pair[0])
+    return Result(last.theme, last.outcome.verdict, words, last.players, f"{evening.run}-{last.id}")
+
+
+def _seats(evening: Evening) -> tuple[Seat, ...]:
+    saved = evening.kept if isinstance(evening.stage, questions.Resume) else None
+    game = evening.game if evening.record else saved.record.game if saved else None
+    teams = game.lineup if game else evening.roster.teams
+    asked = offers.who(evening)
+    answering = evening.answering if evening.practice or evening.open else ()
+    return tuple(
+        Seat(
+            player,
+            evening.name(player),
+            next((number for number, team in enumerate(teams) if player in team), None),
+            _role(evening, player),
+            player in asked,
+            player in answering and evening.answer.of(player) is not None,
+        )
+        for player in evening.seated
+    )
+
+
+def _role(evening: Evening, player: str) -> Role:
+    if not (evening.practice or evening.under_way):
+        return "watches"
+    if player in evening.answering:
+        return "answers"
+    if not evening.practice and player == evening.game.sitting_out:
+        return "sits_out"
+    return "opposes" if player in evening.opponents else "watches"
+
+
+def _menu(evening: Evening) -> tuple[Button, ...]:
+    closed = {"show_link", "new_link"} if not evening.options.page else set()
+    if not (evening.record and evening.record.can_appeal):
+        closed.add("appeal")
+    if evening.under_way:
+        closed.update(MENU["language"])
+    if not evening.roster.teams:
+        closed.update((*MENU["teams"], "new_game"))
+    if not evening.options.spoken:
+        closed.update(("sounds", *MENU["speed"], *MENU["volume"], *MENU["time"]))
+        closed.update((*MENU["articulation"], *MENU["reminders"]))
+    open_now = transitions.asides(evening).keys() - closed
+    return tuple(
+        Button(intent, evening.phrases.usual(intent), group, _in_force(evening, intent))
+        for group, intents in MENU.items()
+        for intent in intents
+        if intent in open_now
+    )
+
+
+def _in_force(evening: Evening, intent: str) -> bool:
+    rules = evening.house
+    if evening.under_way:
+        own = evening.game.house
+        rules = replace(rules, muerte=own.muerte, everyone_answers=own.everyone_answers)
+    if intent in house.FIXED:
+        return all(bool(getattr(rules, k)) == v for k, v in house.FIXED[intent].items())
+    if intent in adjustments.FIXED:
+        return all(getattr(evening.settings, k) == v for k, v in adjustments.FIXED[intent].items())
+    return intent in (f"language_{evening.lang}", "kids_on" if rules.kids else "kids_off")

@@ -1,0 +1,160 @@
+"""What one input leads to, while it is being worked out: the next evening, and what to say.
+
+A script lasts for that one input. If the rules refuse a move, it is thrown away whole.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any, NamedTuple
+
+from voicehost.dialogue import ways
+from voicehost.dialogue.answers import Answer
+from voicehost.dialogue.evening import Evening
+from voicehost.dialogue.messages import Event, Heard, Output, SaveSettings, ThemeRead
+from voicehost.dialogue.questions import Asked, Shout
+from voicehost.dialogue.understanding import Classifier
+from voicehost.dialogue.wording import Manner
+from voicehost.rules.actions import Action
+from voicehost.rules.cards import LIGHTNING_THEMES, Card, Theme
+from voicehost.rules.game import Game
+from voicehost.rules.record import Record
+
+
+class Pack(NamedTuple):
+    # What it is called, the usual way first.
+    titles: tuple[str, ...]
+    cards: Sequence[Card]
+
+
+@dataclass(frozen=True, slots=True)
+class Supplies:
+    """Cards by language, luck, and the classifier. A table's own deck has no packs."""
+
+    cards_for: Callable[[str], Sequence[Card]]
+    packs_for: Callable[[str], Mapping[str, Pack]]
+    rng: Random
+    classify: Classifier | None
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A `Say`, or with `counts` a `Count`, whose view waits for the next question to be known."""
+
+    text: str
+    evening: Evening
+    cue: str | None = None
+    vital: bool = False
+    counts: bool = False
+
+
+class Script:
+    def __init__(self, evening: Evening, supplies: Supplies) -> None:
+        self.evening, self.supplies = evening, supplies
+        self.outputs: list[Output | Line] = []
+        # Whether the question is to be put into words at the end.
+        self.puts_question = False
+        # The words that are being acted on, and whether their meaning was only inferred.
+        self.heard = Heard((), typed=True)
+        self.inferred = False
+        # Whether a screen's input was turned down.
+        self.refused = False
+
+    @property
+    def game(self) -> Game:
+        return self.evening.game
+
+    @property
+    def way(self) -> ways.Way:
+        return ways.of(self.evening)
+
+    def change(self, **changes: Any) -> None:
+        self.evening = replace(self.evening, **changes)
+
+    def new_id(self) -> int:
+        self.change(ids_issued=self.evening.ids_issued + 1)
+        return self.evening.ids_issued
+
+    def remember(self, **changes: Any) -> None:
+        evening = self.evening
+        settings = replace(evening.settings, **changes)
+        self.change(settings=settings, chosen=evening.chosen | set(changes))
+        self.outputs.append(SaveSettings(changes))
+
+    def event(self, name: str, /, **fields: object) -> None:
+        self.outputs.append(Event(name, fields))
+
+    def say(self, key: str, cue: str | None = None, /, **values: object) -> None:
+        """A way of playing may have its own wording of a line, as `key_way`."""
+        evening, settings = self.evening, self.evening.settings
+        if evening.wording.has(own := f"{key}_{self.way.name}"):
+            key = own
+        uses = evening.line_uses.get(key, 0)
+        manner: Manner = "brief" if settings.brief else "full" if settings.full else "usual"
+        self.change(line_uses={**evening.line_uses, key: uses + 1})
+        self.tell(evening.wording.line(key, uses, manner, **values), cue)
+
+    def tell(self, text: str, cue: str | None = None, vital: bool = False) -> None:
+        if text:
+            self.change(line=text)
+            self.outputs.append(Line(text, self.evening, cue, vital))
+
+    def count(self) -> None:
+        self.change(line=self.evening.wording.word("count"), last=None)
+        self.outputs.append(Line(self.evening.line, self.evening, counts=True))
+
+    def read_theme(self, theme: Theme) -> None:
+        heard = self.evening.themes_heard
+        if theme.text not in heard[-LIGHTNING_THEMES:] and not self.evening.practice:
+            self.change(themes_heard=(*heard, theme.text))
+            self.outputs.append(ThemeRead(theme.text))
+        self.tell(theme.text, vital=True)
+
+    def worth(self, score: int) -> str:
+        return self.evening.wording.amount(self.way.unit, score)
+
+    def ask(self, question: Asked, in_words: bool = True) -> None:
+        asked = self.evening.questions_asked + 1
+        self.change(asking=question, questions_asked=asked, misses=0, reminded=False)
+        self.puts_question = in_words
+
+    def ask_again(self) -> None:
+        self.puts_question = True
+
+    def interrupt(self) -> Asked:
+        """Gives the question to come back to. A lightning theme read ahead is put afresh."""
+        asking = self.evening.asking
+        if isinstance(asking, Shout) and not self.evening.practice:
+            self.change(open=self.evening.open[:1])
+        return asking.way_back
+
+    def play(self, action: Action) -> None:
+        self.keep(self.evening.current.play(action))
+
+    def keep(self, record: Record) -> None:
+        """Makes this the game. A theme that is no longer in play takes its answers with it."""
+        game, before = record.game, self.evening.record
+        in_play = tuple(
+            answer
+            for answer in self.evening.open
+            if before and game.phase == "answering" and game.card is before.game.card
+            if (answer.step > game.theme_index if answer.step else answer.theme is game.theme)
+        )
+        self.change(record=record, open=in_play)
+        self.tell_scores()
+
+    def tell_scores(self, anyway: bool = False) -> None:
+        told = self.evening.scores_told
+        scores = {row.name: row.score for row in self.way.standings(self.evening)}
+        if anyway or told not in (None, scores):
+            self.event("score", scores=scores)
+        self.change(scores_told=scores)
+
+    def note(self, answer: Answer) -> None:
+        """Replaces the answer that has this one's id."""
+        evening = self.evening
+        if evening.practice:
+            self.change(practice=replace(evening.practice, answer=answer))
+        else:
+            same = (answer if each.theme_id == answer.theme_id else each for each in evening.open)
+            self.change(open=tuple(same))

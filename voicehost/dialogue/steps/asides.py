@@ -1,0 +1,122 @@
+"""What can be said at any moment, at no cost to the game."""
+
+from voicehost.dialogue import offers, questions
+from voicehost.dialogue.messages import LinkIs, ShowLink
+from voicehost.dialogue.script import Script
+from voicehost.dialogue.steps import set_up
+from voicehost.dialogue.understanding import Command
+
+
+def go_back(script: Script, _: Command) -> None:
+    asking = script.evening.asking
+    assert isinstance(asking, questions.Detour)
+    script.ask(asking.back)
+
+
+def carry_on(script: Script, command: Command) -> None:
+    script.say("carry_on")
+    go_back(script, command)
+
+
+def repeat(script: Script, _: Command) -> None:
+    """With what the short lines leave to the screen."""
+    evening, asking = script.evening, script.evening.asking
+    if isinstance(asking, questions.ANSWER_DUE):
+        script.tell(evening.answer.theme.text, vital=True)
+    elif isinstance(asking, questions.Ready) and not evening.game.lightning:
+        game = evening.game
+        worth = script.worth(game.worth((game.drawn.points,)))
+        script.say("card_repeated", team=evening.listed(game.answering), worth=worth)
+    elif isinstance(asking, questions.BankOrRisk) and evening.last:
+        if words := tuple(dict.fromkeys(filter(None, evening.last.outcome.heard))):
+            script.say("i_heard", words=evening.wording.joined(words))
+        script.say("not_banked", worth=script.worth(evening.game.worth(evening.game.at_stake)))
+    script.ask_again()
+
+
+def repeat_theme(script: Script, command: Command) -> None:
+    evening = script.evening
+    answered = evening.under_way and evening.game.phase in ("doubting", "deciding")
+    if evening.practice or evening.open:
+        script.tell(evening.answer.theme.text, vital=True)
+    elif answered:
+        script.tell(evening.game.theme.text, vital=True)
+    else:
+        repeat(script, command)
+
+
+def wait(script: Script, command: Command) -> None:
+    if isinstance(script.evening.asking, questions.Beat | questions.Laughter):
+        pause(script, command)
+    else:
+        script.say("waiting")
+
+
+def pause(script: Script, _: Command) -> None:
+    back = script.interrupt()
+    script.ask(back if isinstance(back, questions.Paused) else questions.Paused(back))
+
+
+def help_(script: Script, _: Command) -> None:
+    evening, asking = script.evening, script.evening.asking
+    if isinstance(asking, questions.ANSWER_DUE):
+        aloud = evening.options.spoken or isinstance(asking, questions.Turn)
+        players = evening.listed(offers.who(evening))
+        script.say("help_answer" if aloud else "typed_shout", players=players)
+    if phrases := offers.options(evening) + offers.timely(evening):
+        script.say("options", options=evening.wording.joined(phrases, "or"))
+    script.say("help")
+
+
+def settings(script: Script, _: Command) -> None:
+    script.say("settings")
+    script.say("house_rules")
+
+
+def quit_(script: Script, _: Command) -> None:
+    script.ask(questions.Quit(script.interrupt()))
+
+
+def new_game(script: Script, command: Command) -> None:
+    if script.evening.under_way:
+        script.ask(questions.NewGame(script.interrupt(), command.intent == "new_players"))
+    elif command.intent == "new_players" or isinstance(script.evening.stage, questions.Teams):
+        set_up.new_players(script)
+    elif isinstance(script.evening.stage, questions.Resume):
+        set_up.clear_the_table(script)
+        set_up.start_afresh(script)
+    else:
+        set_up.new_game(script)
+
+
+def give_up_game(script: Script, _: Command) -> None:
+    asking = script.evening.asking
+    assert isinstance(asking, questions.NewGame)
+    (set_up.new_players if asking.new_players else set_up.new_game)(script)
+
+
+def small_talk(script: Script, command: Command) -> None:
+    """People greet and thank one another too: aloud, it takes a quiet room."""
+    if script.heard.typed or (script.heard.prompt_reply and not script.heard.amid_talk):
+        script.say(f"reply_{command.intent}")
+
+
+def hear_me(script: Script, _: Command) -> None:
+    script.say("reply_read_me" if script.heard.typed else "reply_hear_me")
+    script.ask_again()
+
+
+def show_link(script: Script, command: Command) -> None:
+    if script.evening.options.page:
+        script.outputs.append(ShowLink(renew=command.intent == "new_link"))
+    else:
+        script.say("no_link")
+
+
+def read_link(script: Script, link: LinkIs) -> None:
+    if not link.address:
+        script.say("no_link")
+        return
+    script.say("link", address=link.address)
+    if link.code:
+        script.say("link_code", code=" ".join(link.code))

@@ -1,0 +1,202 @@
+"""A game from its first card to its winners: whatever phase it is in, `proceed` hosts it."""
+
+from rapidfuzz import fuzz
+
+from voicehost.dialogue import questions
+from voicehost.dialogue.answers import Answer
+from voicehost.dialogue.messages import Heard
+from voicehost.dialogue.script import Script
+from voicehost.dialogue.steps.dealing import catch_up
+from voicehost.dialogue.steps.moments import remark
+from voicehost.dialogue.steps.standings import say_score
+from voicehost.dialogue.understanding import Command, words_of
+from voicehost.rules import actions
+from voicehost.rules.cards import Card, Theme
+from voicehost.rules.game import Game
+from voicehost.rules.moves import is_legal
+
+
+def proceed(script: Script) -> None:
+    catch_up(script)
+    if script.game.phase == "drawing":
+        before = script.game
+        script.play(actions.Draw())
+        remark(script, "card", before)
+    match script.game.phase:
+        case "choosing":
+            introduce(script)
+            script.ask(questions.PickTheme())
+        case "answering":
+            _present(script)
+        case "doubting":
+            script.ask(questions.ChainRuling())
+        case "deciding":
+            script.ask(questions.BankOrRisk())
+        case _:
+            _crown(script)
+
+
+def announce(script: Script, theme: Theme, card: Card, team: tuple[str, ...], **more: int) -> None:
+    script.event(
+        "theme",
+        text=theme.text,
+        kind=card.kind,
+        points=card.points,
+        answers=[spellings[0] for spellings in theme.answers],
+        players=list(script.evening.names(team)),
+        **more,
+    )
+
+
+def put_theme(script: Script, index: int) -> None:
+    """Gives a theme of the card its id, and tells the event log, unless that has been done."""
+    game = script.game
+    theme, step = game.drawn.themes[index], index + 1 if game.lightning else 0
+    if not any(answer.step == step for answer in script.evening.open):
+        answer = Answer(script.new_id(), theme, step)
+        script.change(open=(*script.evening.open, answer))
+        announce(script, theme, game.drawn, game.playing, **({"step": step} if step else {}))
+
+
+def introduce(script: Script) -> None:
+    game = script.game
+    if not game.at_stake:
+        script.way.open_turn(script)
+    key = "lightning" if game.lightning else "card_again" if game.at_stake else "card"
+    worth = script.worth(game.worth((game.drawn.points,)))
+    script.say(key, team=script.evening.listed(game.playing), worth=worth)
+
+
+def _present(script: Script, introduced: bool = False) -> None:
+    evening, game = script.evening, script.game
+    if game.lightning and game.theme_index:
+        script.say("chain_goes_on", team=evening.listed(game.playing), step=game.theme_index + 1)
+    elif not introduced:
+        introduce(script)
+    if not game.lightning:
+        put_theme(script, game.theme_index)
+        script.read_theme(game.theme)
+    if game.sitting_out:
+        script.say("sits_out", player=evening.name(game.sitting_out))
+    if game.joker:
+        _invite_letter(script)
+        return
+    if is_legal(game, actions.Joker()):
+        script.say("joker_hint")
+    script.say("lightning_ready" if game.lightning else "think")
+    script.ask(questions.Ready(), in_words=False)
+
+
+def pick(script: Script, command: Command) -> None:
+    count = len(script.game.drawn.themes)
+    match command.intent:
+        case "pick_last":
+            index = count - 1
+        case "you_pick":
+            index = script.supplies.rng.randrange(count)
+        case _:
+            index = (command.number or 0) - 1
+    if 0 <= index < count:
+        script.play(actions.ChooseTheme(index))
+        _present(script, introduced=True)
+    else:
+        numbers = script.evening.phrases.number_words[1 : count + 1]
+        script.say("options", options=script.evening.wording.joined(numbers, "or"))
+
+
+def pick_by_name(script: Script, heard: Heard) -> bool:
+    said = {word for word in words_of(heard.text) if len(word) > 2}
+    said -= set(script.evening.wording.data["picking"])
+    shared = [
+        sum(any(fuzz.ratio(word, own) > 80 for own in words_of(theme.text)) for word in said)
+        for theme in script.game.drawn.themes
+    ]
+    best = max(shared)
+    clear = best > 0 and 2 * best >= len(said) and shared.count(best) == 1
+    if clear:
+        pick(script, Command("pick", shared.index(best) + 1))
+    return clear
+
+
+def sit_out(script: Script, command: Command) -> None:
+    script.play(actions.SitOut(script.evening.roster.id_of(command.names[0]) or ""))
+    script.say("sits_out_again", player=command.names[0])
+    script.ask(questions.Ready(), in_words=False)
+
+
+def joker(script: Script, command: Command) -> None:
+    script.play(actions.Joker(command.number))
+    script.say("joker", "heard", worth=script.worth(script.game.joker or 0))
+    script.ask(questions.Beat("letter"))
+
+
+def _invite_letter(script: Script) -> None:
+    script.play(actions.GiveLetter())
+    own = script.way.own_word(script.game)
+    player = script.evening.name(script.game.answering[0])
+    script.say("joker_letter", player=player, letter=own[0][0].upper() if own else "")
+    script.ask(questions.Ready(), in_words=False)
+
+
+def chatter(script: Script, _: Command) -> None:
+    before = script.game
+    script.play(actions.CallChatter())
+    if before.chatter_warned:
+        script.say("chatter_replaced")
+        follow_new_card(script, before)
+    else:
+        script.say("chatter_warning")
+        script.ask(questions.Ready(), in_words=False)
+
+
+def stuck(script: Script, _: Command) -> None:
+    script.say("stuck_joker" if is_legal(script.game, actions.Joker()) else "stuck")
+
+
+def follow_new_card(script: Script, before: Game) -> None:
+    script.change(open=())
+    if before.joker:
+        script.say("joker_back")
+    proceed(script)
+
+
+def bank(script: Script, _: Command) -> None:
+    before = script.game
+    script.play(actions.Bank())
+    team, score = before.lineup[before.turn], script.game.scores[before.turn]
+    script.say("banked", "cash_in", team=script.evening.listed(team), worth=script.worth(score))
+    remark(script, "banked", before)
+    script.ask(questions.Beat())
+
+
+def risk(script: Script, _: Command) -> None:
+    before = script.game
+    script.play(actions.Risk())
+    script.say("risked")
+    remark(script, "risked", before)
+    script.ask(questions.Beat())
+
+
+def after_beat(script: Script) -> None:
+    asking, game = script.evening.asking, script.game
+    if asking == questions.Beat("letter"):
+        _invite_letter(script)
+        return
+    if asking == questions.Beat("resume") and game.phase in ("doubting", "deciding"):
+        step = {"step": game.theme_index + 1} if game.lightning else {}
+        announce(script, game.theme, game.drawn, game.playing, **step)
+        script.say("whose_turn", team=script.evening.listed(game.playing))
+    elif asking == questions.Beat("resume") and game.phase == "answering" and game.lightning:
+        put_theme(script, game.theme_index)
+    proceed(script)
+
+
+def _crown(script: Script) -> None:
+    game = script.game
+    script.event("game_over", winners=list(script.evening.names(game.winners)))
+    if not game.way.is_over(game):
+        script.say("pile_empty")
+    script.way.crown(script)
+    say_score(script)
+    remark(script, "game_over", game)
+    script.ask(questions.Rematch())

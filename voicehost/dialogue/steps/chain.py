@@ -1,0 +1,110 @@
+"""The lightning chain (rule 11): nothing breaks the tempo but a sure failure."""
+
+from dataclasses import replace
+
+from voicehost.dialogue import questions
+from voicehost.dialogue.answers import Answer, Outcome
+from voicehost.dialogue.evening import Evening
+from voicehost.dialogue.script import Script
+from voicehost.dialogue.steps import verdicts
+from voicehost.dialogue.steps.cards import put_theme
+from voicehost.rules.actions import Doubt, Settle
+from voicehost.rules.game import Game
+from voicehost.verdicts import Judgement, Verdict, chain_verdict
+
+
+def read(script: Script, index: int) -> None:
+    put_theme(script, index)
+    script.change(last=None)
+    script.read_theme(script.game.drawn.themes[index])
+
+
+def judged(script: Script, judgement: Judgement, recorded: bool) -> bool:
+    """Rules on the oldest theme that has no verdict. Says whether the chain goes on."""
+    evening, before = script.evening, script.game
+    answer = replace(evening.open[0], shout=judgement, recorded=recorded)
+    earlier = tuple(each for each in evening.answered if 0 < each.step < answer.step)
+    script.change(answered=(*earlier, answer))
+    outcome = verdicts.outcome_of(evening, answer, judgement)
+    if judgement.owned_up:
+        outcome = Outcome("different", (), "table")
+    if outcome.verdict == "unsure":
+        script.play(Doubt())
+    elif outcome.verdict == "same":
+        verdicts.report(script, answer, outcome)
+        script.play(Settle(True))
+    else:
+        _fail(script, answer, outcome)
+        return False
+    if script.game.phase == "doubting":
+        _weigh_doubts(script)
+    elif script.game.phase != "answering":
+        _win(script, before)
+    else:
+        return True
+    return False
+
+
+def we_missed(script: Script) -> None:
+    judged(script, Judgement("different", 0.0, owned_up=True), recorded=False)
+
+
+def _fail(script: Script, answer: Answer, outcome: Outcome) -> None:
+    before = script.game
+    verdicts.report(script, answer, outcome)
+    verdicts.show(script, answer.theme.text, before.answering, outcome)
+    script.play(Settle(False))
+    script.say("chain_broken", "miss")
+    script.say("chain_broke_on", theme=answer.theme.text.rstrip(" .?…"))
+    if outcome.verdict != "different":
+        script.say(f"chain_{outcome.verdict}")
+    elif outcome.by != "table":
+        verdicts.say_difference(script, outcome.heard)
+    verdicts.follow(script, before, outcome, "chain_broken")
+
+
+def words_so_far(evening: Evening) -> tuple[str, ...]:
+    """One for each theme of the chain in which one was made out."""
+    return tuple(answer.words[0] for answer in evening.answered if answer.words)
+
+
+def _win(script: Script, before: Game, by_table: bool = False) -> None:
+    outcome = Outcome("same", words_so_far(script.evening), "table" if by_table else "chorus")
+    verdicts.show(script, before.theme.text, before.answering, outcome)
+    script.say("chain_won", "match")
+    if outcome.heard and not by_table:
+        script.say("chain_words", words=script.evening.wording.joined(outcome.heard))
+    verdicts.follow(script, before, outcome, "chain_won")
+
+
+def doubted(evening: Evening, game: Game) -> list[Answer]:
+    """After a restart, only the themes are left of them."""
+    known = {answer.step: answer for answer in evening.answered}
+    return [known.get(i + 1, Answer(0, game.drawn.themes[i], i + 1)) for i in game.doubts]
+
+
+def _weigh_doubts(script: Script) -> None:
+    before, doubts = script.game, doubted(script.evening, script.game)
+    shouts = [answer.shout for answer in doubts if answer.shout]
+    if len(shouts) < len(doubts) or chain_verdict(shouts) != "same":
+        script.ask(questions.ChainRuling())
+        return
+    for answer in doubts:
+        verdicts.report(script, answer, Outcome("same", answer.words, "chorus"))
+    script.play(Settle(True))
+    _win(script, before)
+
+
+def ruled(script: Script, same: bool) -> None:
+    before = script.game
+    verdict: Verdict = "same" if same else "different"
+    for answer in doubted(script.evening, before):
+        verdicts.report(script, answer, Outcome(verdict, answer.words, "table"))
+    script.play(Settle(same))
+    if same:
+        _win(script, before, by_table=True)
+        return
+    outcome = Outcome(verdict, words_so_far(script.evening), "table")
+    verdicts.show(script, before.theme.text, before.answering, outcome)
+    script.say("chain_broken", "miss")
+    verdicts.follow(script, before, outcome, "chain_broken")

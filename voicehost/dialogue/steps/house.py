@@ -1,0 +1,120 @@
+"""House rules by voice: all that the flags can set. In a game they hold from the next card."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from voicehost.dialogue import ways
+from voicehost.dialogue.script import Pack, Script
+from voicehost.dialogue.steps import dealing
+from voicehost.dialogue.understanding import Command, match_name, words_of
+from voicehost.rules.game import Game
+from voicehost.rules.record import Earlier, Record
+
+FIXED: dict[str, dict[str, Any]] = {
+    "classic": {"muerte": False},
+    "muerte": {"muerte": True},
+    "everyone_answers": {"everyone_answers": True},
+    "one_sits_out": {"everyone_answers": False},
+    "plurals_match": {"plurals_match": True},
+    "plurals_differ": {"plurals_match": False},
+    "chatter_watch": {"watch_chatter": True},
+    "chatter_call": {"watch_chatter": False},
+}
+HIGHEST_TARGET = 99
+# A shorter game, or a longer one, is so by this share.
+TARGET_STEP = 0.3
+
+
+def _set(script: Script, **changes: Any) -> None:
+    script.change(house=replace(script.evening.house, **changes))
+    if not script.evening.under_way:
+        return
+
+    def ruled(game: Game) -> Game:
+        own = {name: value for name, value in changes.items() if hasattr(game.house, name)}
+        rules = replace(game.house, **own)
+        return replace(game, house=replace(rules, muerte=rules.muerte and game.way.has_opponents))
+
+    def then(earlier: Earlier) -> Earlier:
+        return replace(earlier, game=ruled(earlier.game))
+
+    # In the past too, or an undo or an appeal would take the change back.
+    record = script.evening.current
+    verdict = record.verdict and replace(record.verdict, before=then(record.verdict.before))
+    script.keep(Record(ruled(record.game), tuple(map(then, record.past)), verdict))
+
+
+def set_rule(script: Script, command: Command) -> None:
+    _set(script, **FIXED[command.intent])
+    script.say(f"rule_{command.intent}")
+
+
+def _lowest_target(script: Script) -> int:
+    """One that ends no game by itself."""
+    if not script.evening.under_way:
+        return 1
+    game = script.game
+    scores = [row.score for row in script.way.standings(script.evening)]
+    in_reach = game.worth((*game.team.cashed, *game.at_stake)) + (game.joker or 0)
+    return max(*scores, in_reach) + 1
+
+
+def set_target(script: Script, command: Command) -> None:
+    evening, lowest = script.evening, _lowest_target(script)
+    now = ways.target(evening if evening.under_way else replace(evening, record=None))
+    step = max(round(now * TARGET_STEP), 1)
+    match command.intent:
+        case "shorter_game":
+            target = max(now - step, lowest)
+        case "longer_game":
+            target = min(now + step, HIGHEST_TARGET)
+        case _:
+            target = command.number or 0
+    if not lowest <= target <= HIGHEST_TARGET:
+        script.say("target_range", lowest=lowest, highest=HIGHEST_TARGET)
+        return
+    _set(script, target=target)
+    script.say("target", target=script.worth(target))
+
+
+def set_kids(script: Script, command: Command) -> None:
+    kids = command.intent == "kids_on"
+    has_pack = dealing.KIDS_PACK in script.supplies.packs_for(script.evening.lang)
+    script.say("kids_own_deck" if kids and not has_pack else command.intent)
+    _set_cards(script, kids=kids, packs=())
+
+
+def _set_cards(script: Script, **changes: Any) -> None:
+    before = script.evening.house
+    _set(script, **changes)
+    has_packs = bool(script.supplies.packs_for(script.evening.lang))
+    if script.evening.under_way and has_packs and script.evening.house != before:
+        dealing.deal_again(script)
+        script.say("from_next_card")
+
+
+def set_packs(script: Script, command: Command) -> None:
+    evening = script.evening
+    packs = script.supplies.packs_for(evening.lang)
+    named = _pack_named(packs, command.text, evening.lang)
+    others = tuple(name for name in evening.house.packs or packs if name != named)
+    if not packs:
+        script.say("own_deck")
+    elif command.intent == "all_packs":
+        script.say("all_packs")
+        _set_cards(script, kids=False, packs=())
+    elif named is None or (command.intent == "pack_off" and not others):
+        titles = evening.wording.joined(pack.titles[0] for pack in packs.values())
+        script.say("which_packs", packs=titles)
+    else:
+        script.say(command.intent, pack=packs[named].titles[0])
+        _set_cards(script, kids=False, packs=(named,) if command.intent == "pack" else others)
+
+
+def _pack_named(packs: Mapping[str, Pack], text: str, lang: str) -> str | None:
+    by_title = {title: name for name, pack in packs.items() for title in pack.titles}
+    said = set(words_of(text))
+    within = (title for title in by_title if said.issuperset(words_of(title)))
+    title = next(within, None) or match_name(text, list(by_title), lang, typed=False).player
+    return by_title.get(title or "")

@@ -1,0 +1,119 @@
+"""A head count, names or whole teams, with a question for each name that is missing."""
+
+from dataclasses import replace
+
+from voicehost.dialogue import questions
+from voicehost.dialogue.messages import Heard
+from voicehost.dialogue.script import Script
+from voicehost.dialogue.steps import set_up
+from voicehost.dialogue.steps.people import change, join, rename
+from voicehost.dialogue.understanding import ME, Command, Introductions, introductions
+from voicehost.dialogue.understanding.names import as_name, people
+from voicehost.rules.actions import Lineup
+
+
+def introduce(script: Script, heard: Heard) -> bool:
+    """Takes a count, names, or whole teams; says whether the words were any of these."""
+    evening = script.evening
+    known = evening.names(evening.roster.present)
+    given = introductions(heard.text, evening.lang, heard.typed, known)
+    if given is None:
+        return False
+    expected = isinstance(evening.asking, questions.HeadCount | questions.Teams)
+    if not (expected or given.teams or (heard.typed and len(given.names) > 2)):
+        return False
+    if given.unread:
+        blanks = (ME,) * len(given.unread)
+        given = replace(given, names=(*given.names, *blanks), teams=_with_blanks(given, blanks))
+    if expected and _adds_to_the_list(script, given):
+        given = replace(given, names=(*_own_names(script), *given.names))
+    if len(given.names) == 1 == len(set(given.names) - {ME}) and known and given.count is None:
+        rename(script, Command("rename", text=given.names[0]))  # "I'm Sarah", to a nickname
+    else:
+        _seat(script, given)
+    return True
+
+
+def _own_names(script: Script) -> tuple[str, ...]:
+    evening = script.evening
+    names = evening.names(evening.roster.present)
+    return tuple(name for name in names if name not in evening.wording.data["nicknames"])
+
+
+def _adds_to_the_list(script: Script, given: Introductions) -> bool:
+    """People also introduce themselves one by one, and give their number afterwards."""
+    own, roster = _own_names(script), script.evening.roster
+    if given.teams or any(roster.id_of(name) in roster.present for name in given.names):
+        return False
+    if given.count is not None:
+        return len(own) + len(given.names) <= given.count
+    return len(own) == len(roster.present) and (len(given.names) == 1 or len(roster.teams) == 1)
+
+
+def _with_blanks(given: Introductions, blanks: tuple[str, ...]) -> Lineup:
+    teams = list(given.teams)
+    for blank in blanks if teams else ():
+        smallest = min(range(len(teams)), key=lambda team: len(teams[team]))
+        teams[smallest] += (blank,)
+    return tuple(teams)
+
+
+def introduced(script: Script, _: Command) -> None:
+    if not introduce(script, script.heard):
+        script.say("hint_head_count")
+
+
+def head_count(script: Script, command: Command) -> None:
+    """A number may come with names: "five with Grandma"."""
+    if not introduce(script, script.heard):
+        given = Introductions(command.number or 0)
+        _seat(script, replace(given, names=_own_names(script) * _adds_to_the_list(script, given)))
+
+
+def _seat(script: Script, given: Introductions) -> None:
+    roster = script.evening.roster
+    if ME in given.names:
+        script.ask(questions.MissingName(script.interrupt(), given))
+    elif given.teams:
+        change(script, roster.in_named_teams(given.teams))
+    elif given.count == len(roster.present) > 0 and set(given.names) <= set(_own_names(script)):
+        change(script, roster)
+    else:
+        count = len(given.names) if given.count is None else max(given.count, len(given.names))
+        change(script, set_up.with_nicknames(script, count, given.names))
+
+
+def _lone_name(script: Script, heard: Heard) -> str | None:
+    """ "Jo", or "I'm Jo"."""
+    lang = script.evening.lang
+    given = introductions(heard.text, lang, heard.typed)
+    if given and len(given.names) == 1 and not given.me:
+        return given.names[0]
+    name = as_name(heard.text, heard.typed)
+    return name if people(lang).could_be_name(name) else None
+
+
+def name_given(script: Script, heard: Heard) -> bool:
+    name = _lone_name(script, heard)
+    if name:
+        name_taken(script, Command("rename", text=name))
+    return name is not None
+
+
+def name_taken(script: Script, command: Command) -> None:
+    asking, name = script.evening.asking, as_name(command.text, script.heard.typed)
+    if not isinstance(asking, questions.MissingName):
+        join(script, Command("join", text=name))
+        return
+    given = asking.given
+    names = _filled(given.names, name)
+    blank = next((team for team in given.teams if ME in team), None)
+    teams = tuple(_filled(team, name) if team is blank else team for team in given.teams)
+    # The speaker's own name is asked for first.
+    unread = given.unread[given.names.count(ME) == len(given.unread) :]
+    _seat(script, replace(given, names=names, teams=teams, unread=unread))
+
+
+def _filled(names: tuple[str, ...], name: str) -> tuple[str, ...]:
+    seat = names.index(ME)
+    return (*names[:seat], name, *names[seat + 1 :])

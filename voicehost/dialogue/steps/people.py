@@ -1,0 +1,241 @@
+"""Who plays with whom, and under what name: at set-up, or in the middle of a game."""
+
+from voicehost.dialogue import questions
+from voicehost.dialogue.evening import Evening
+from voicehost.dialogue.roster import Roster
+from voicehost.dialogue.script import Script
+from voicehost.dialogue.steps import dealing, set_up
+from voicehost.dialogue.steps.standings import say_teams
+from voicehost.dialogue.understanding import Command
+from voicehost.dialogue.understanding.names import as_name
+from voicehost.rules import lineups
+from voicehost.rules.actions import Illegal, Lineup
+from voicehost.rules.moves import regrouped
+from voicehost.rules.ways import way_of
+
+OLDEST_CHILD = 11
+SHUFFLES = 50
+# Until it is known which game is played, the roster is the saved one's.
+CLOSED = (questions.Resting, questions.Resume, questions.Gone)
+
+
+def points_lost(evening: Evening, teams: Lineup) -> int:
+    return sum(evening.game.scores) - sum(regrouped(evening.game, teams).scores)
+
+
+def change(script: Script, roster: Roster) -> None:
+    """In a game this cannot be undone, and talk can sound like it: so it may take a yes."""
+    evening = script.evening
+    if evening.under_way and way_of(roster.teams) is not evening.game.way:
+        script.ask(questions.OtherGame(script.interrupt(), roster))
+    elif evening.under_way and (points_lost(evening, roster.teams) or not _is_sure(script)):
+        script.ask(questions.Regroup(script.interrupt(), roster))
+    else:
+        adopt(script, roster)
+
+
+def _is_sure(script: Script) -> bool:
+    return script.heard.typed and not script.inferred
+
+
+def adopt(script: Script, roster: Roster) -> None:
+    evening, back = script.evening, script.interrupt()
+    if isinstance(evening.stage, questions.HeadCount | questions.Teams):
+        script.change(practice=None)
+        set_up.propose(script, roster)
+        return
+    script.change(roster=roster)
+    if not evening.under_way:
+        say_teams(script)
+        if evening.record:
+            # The last verdict could otherwise bring back a game that these people cannot play.
+            fits = way_of(roster.teams) is evening.game.way
+            script.change(record=evening.record if fits else evening.record.shouted())
+            back = back if fits else back.base
+        if isinstance(back, questions.Starter | questions.Microphone):
+            set_up.ask_after_microphones(script, back)
+        else:
+            script.ask(back)
+        return
+    script.tell_scores()
+    if evening.game.between_turns and back.open_table:
+        dealing.catch_up(script)
+        back = questions.Beat("resume")
+    else:
+        script.say("teams_later")
+    set_up.ask_after_microphones(script, back)
+
+
+def agreed(script: Script, _: Command) -> None:
+    asking = script.evening.asking
+    assert isinstance(asking, questions.Regroup | questions.OtherGame)
+    if isinstance(asking, questions.Regroup):
+        adopt(script, asking.roster)
+        return
+    set_up.clear_the_table(script)
+    script.change(roster=asking.roster)
+    set_up.ask_starter(script)
+
+
+def _player(script: Script, name: str) -> str:
+    player = script.evening.roster.id_of(name)
+    if player is None or player not in script.evening.roster.present:
+        raise Illegal("not_now")
+    return player
+
+
+def with_newcomer(evening: Evening, name: str, beside: str | None = None) -> Roster:
+    roster, newcomer = evening.roster.enrolled(name)
+    if newcomer in roster.present:
+        raise Illegal("repeated_name")
+    if not roster.teams:
+        return roster.in_teams(((newcomer,),))
+    return roster.in_teams(lineups.joined(roster.teams, newcomer, beside))
+
+
+def join(script: Script, command: Command) -> None:
+    roster, name = script.evening.roster, as_name(command.text, script.heard.typed)
+    beside = _player(script, command.names[0]) if command.names else None
+    if not name:
+        script.ask(questions.Newcomer(script.interrupt()))
+    elif beside and roster.id_of(name) in roster.present:
+        move(script, Command("move", names=(name, command.names[0])))
+    elif roster.id_of(name) in roster.present:
+        script.say("already_playing", player=name)
+    else:
+        change(script, with_newcomer(script.evening, name, beside))
+
+
+def phone_joined(script: Script, name: str) -> None:
+    """Never over an answer that is under way."""
+    evening, name = script.evening, as_name(name, typed=True)
+    asking = evening.asking
+    if not any(map(str.isalnum, name)) or isinstance(evening.stage, CLOSED):
+        script.refused = True
+    elif not isinstance(asking, (*questions.ANSWER_DUE, questions.Laughter)):
+        change(script, with_newcomer(evening, name))
+    elif evening.under_way and way_of(with_newcomer(evening, name).teams) is evening.game.way:
+        script.change(roster=with_newcomer(evening, name))
+    else:
+        script.refused = True
+
+
+def leave(script: Script, command: Command) -> None:
+    roster = script.evening.roster
+    teams = lineups.without(roster.teams, _player(script, command.names[0]))
+    change(script, roster.in_teams(teams))
+
+
+def _swapped(teams: Lineup, one: str, other: str) -> Lineup:
+    swap = {one: other, other: one}
+    return tuple(tuple(swap.get(player, player) for player in team) for team in teams)
+
+
+def swap(script: Script, command: Command) -> None:
+    roster = script.evening.roster
+    one, other = (_player(script, name) for name in command.names)
+    change(script, roster.in_teams(_swapped(roster.teams, one, other)))
+
+
+def move(script: Script, command: Command) -> None:
+    """From a team of three to a pair; otherwise somebody makes room."""
+    roster = script.evening.roster
+    mover, host = (_player(script, name) for name in command.names)
+    old, new = (next(team for team in roster.teams if each in team) for each in (mover, host))
+    if old == new or len(new) == 1:
+        say_teams(script)
+    elif len(old) > len(new):
+        moved = {old: tuple(player for player in old if player != mover), new: (*new, mover)}
+        change(script, roster.in_teams(tuple(moved.get(team, team) for team in roster.teams)))
+    else:
+        other = [player for player in new if player != host][-1]
+        change(script, roster.in_teams(_swapped(roster.teams, mover, other)))
+
+
+def shuffle(script: Script, _: Command) -> None:
+    """As many new partners as luck gives."""
+    roster, rng = _seated(script), script.supplies.rng
+
+    def drawn() -> Lineup:
+        players = list(roster.present)
+        rng.shuffle(players)
+        return lineups.split(players, len(roster.teams), roster.children)
+
+    def kept_together(teams: Lineup) -> int:
+        return sum(len(set(new) & set(old)) ** 2 for new in teams for old in roster.teams)
+
+    change(script, roster.in_teams(min((drawn() for _ in range(SHUFFLES)), key=kept_together)))
+
+
+def regroup(script: Script, command: Command) -> None:
+    """ "New teams": the same people. After a game, that is for the rematch."""
+    evening = script.evening
+    if evening.under_way:
+        change_teams(script, command)
+        return
+    _seated(script)
+    set_up.clear_the_table(script)
+    script.ask(questions.Teams())
+    shuffle(script, command)
+
+
+def team_count(script: Script, command: Command) -> None:
+    roster = _seated(script)
+    change(script, roster.in_teams(lineups.split(roster.present, command.number, roster.children)))
+
+
+def change_teams(script: Script, _: Command) -> None:
+    _seated(script)
+    script.ask(questions.NewTeams(script.interrupt()))
+
+
+def _seated(script: Script) -> Roster:
+    if not script.evening.roster.teams:
+        raise Illegal("not_now")
+    return script.evening.roster
+
+
+def _meant(script: Script, command: Command) -> str | None:
+    """One microphone cannot tell who spoke, so the host may have to ask."""
+    present = _seated(script).present
+    if command.names:
+        return _player(script, command.names[0])
+    if script.heard.player in present or len(present) == 1:
+        return script.heard.player if len(present) > 1 else present[0]
+    script.ask(questions.WhichPlayer(script.interrupt(), command, present))
+    return None
+
+
+def rename(script: Script, command: Command) -> None:
+    evening, new = script.evening, as_name(command.text, script.heard.typed)
+    if not evening.roster.teams:
+        join(script, Command("join", text=new))
+    elif not any(map(str.isalnum, new)):
+        script.say("hint_missing_name")
+    elif player := _meant(script, command):
+        in_play = [p for game in evening.games for p in lineups.everyone(game.lineup)]
+        script.change(roster=evening.roster.renamed(player, new, in_play))
+        if evening.record:
+            script.tell_scores()
+        script.say("renamed", old=evening.name(player), new=new)
+        script.ask(script.interrupt())
+
+
+def set_level(script: Script, command: Command) -> None:
+    """ "Lily's seven": her team gets children's themes and time."""
+    player = _meant(script, command)
+    if player is None:
+        return
+    young = command.intent == "age" and (command.number or 0) <= OLDEST_CHILD
+    child = young or command.intent == "level_child"
+    roster, back = script.evening.roster.changed(player, child=child), script.interrupt()
+    script.change(roster=roster)
+    has_cards = dealing.KIDS_PACK in script.supplies.packs_for(script.evening.lang)
+    key = "level_adult" if not child else "level_child" if has_cards else "level_child_own_deck"
+    script.say(key, player=roster[player].name)
+    dealing.level(script)
+    spread = lineups.spread(roster.teams, roster.children)
+    if isinstance(back, questions.Teams) and spread != roster.teams:
+        set_up.propose(script, roster.in_teams(spread))
+    else:
+        script.ask(back)

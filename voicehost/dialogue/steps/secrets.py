@@ -1,0 +1,110 @@
+"""Typed answers. They stay with their theme, unshown and unsaid until the shout."""
+
+import re
+from dataclasses import replace
+
+from voicehost.dialogue import questions
+from voicehost.dialogue.answers import Given
+from voicehost.dialogue.evening import Evening
+from voicehost.dialogue.messages import Answered, Heard
+from voicehost.dialogue.script import Script
+from voicehost.dialogue.steps import ladder, shout
+from voicehost.dialogue.understanding import match_name
+
+
+def split_answers(evening: Evening, text: str) -> list[str]:
+    """ "3,4" is two answers, unless that makes too many: "1,000, 1000" is two as well."""
+    for comma in (",", r"(?<!\d),|,(?!\d)"):
+        words = [word.strip() for word in re.split(comma, text) if any(map(str.isalnum, word))]
+        if len(words) <= len(evening.answering):
+            break
+    return words
+
+
+def signed(evening: Evening, text: str) -> tuple[str | None, str]:
+    """The player of "Ana: banana", and the word. "10:30" has no player."""
+    name, colon, word = text.partition(":")
+    match = match_name(name, evening.names(evening.seated), evening.lang, typed=True)
+    meant = match.player or (match.close[0] if len(match.close) == 1 else None)
+    return (evening.roster.id_of(meant), word.strip()) if colon and meant else (None, text)
+
+
+def answered(script: Script, message: Answered) -> None:
+    if _keep(script, message.text.strip(), message.player):
+        if message.player:
+            script.change(typists=script.evening.typists | {message.player})
+        shout.word_arrived(script)
+    else:
+        script.refused = True
+
+
+def _keep(script: Script, text: str, player: str | None) -> bool:
+    evening, answer = script.evening, script.evening.answer
+    if player is None:
+        player, text = signed(evening, text)
+    if player is not None:
+        if player not in evening.answering or not _may_change(evening, player):
+            return False
+        has_word = any(letter.isalnum() for letter in text)
+        script.note(answer.with_word(Given(player, text)) if has_word else answer.without(player))
+        return has_word or not text
+    words = [Given(None, word) for word in split_answers(evening, text)]
+    if not 0 < len(words) <= len(evening.answering):
+        return False
+    if isinstance(evening.asking, questions.Turn):
+        return len(words) == 1 and _keep(script, text, evening.asking.player)
+    # With every place taken, a word with no name corrects the latest.
+    kept = evening.secrets(answer)[: len(evening.answering) - len(words)]
+    script.note(replace(answer, given=(*kept, *words)))
+    return True
+
+
+def _may_change(evening: Evening, player: str) -> bool:
+    """Until the count. After it, only while no teammate can have been heard, or when asked to."""
+    asking = evening.asking
+    if isinstance(asking, questions.Turn) and asking.player == player:
+        return True
+    if isinstance(asking.base, questions.Ready | questions.PracticeReady):
+        return True
+    unheard = isinstance(asking, questions.Typing) or not evening.options.spoken
+    return not evening.answer.of(player) or (shout.in_chain(evening) and unheard)
+
+
+def typed_ahead(script: Script, heard: Heard) -> None:
+    """ "banana", "=banana" or "Ana: banana", before "ready"."""
+    if not script.evening.answer_to:
+        script.say("no_theme_yet")
+    elif _keep(script, heard.text, heard.player):
+        script.say("answer_kept", "heard")
+    else:
+        _say_who_answers(script)
+
+
+def _say_who_answers(script: Script) -> None:
+    script.refused = True
+    script.say("typed_shout", players=script.evening.listed(script.evening.answering))
+
+
+def typed_shout(script: Script, heard: Heard, one_of_several: bool) -> None:
+    """A keyboard's line is the whole shout. A screen's may be one word, with more to come."""
+    evening, words = script.evening, split_answers(script.evening, heard.text)
+    places, kept = len(evening.answering), [word.text for word in evening.secrets(evening.answer)]
+    if heard.player or signed(evening, heard.text)[0] or (one_of_several and len(words) == 1):
+        if not _keep(script, heard.text, heard.player):
+            script.refused = True
+        shout.word_arrived(script)
+        if script.evening.question_id == evening.question_id and not evening.options.spoken:
+            script.say("answers_awaited")
+    elif len(words) == places:
+        shout.judge_words(script, words)
+    elif len(kept) + len(words) <= places:
+        shout.judge_words(script, kept + words)
+    else:
+        _say_who_answers(script)
+
+
+def typed_turn(script: Script, heard: Heard) -> None:
+    if heard.player or signed(script.evening, heard.text)[0]:
+        answered(script, Answered(heard.text, heard.player))
+    else:
+        ladder.take_turn(script, heard)

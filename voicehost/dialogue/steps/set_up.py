@@ -1,0 +1,252 @@
+"""Around a game: the greeting, resuming, the set-up questions, the rematch and the box's rest."""
+
+from dataclasses import replace
+
+from voicehost.dialogue import questions, ways
+from voicehost.dialogue.messages import Heard
+from voicehost.dialogue.roster import Roster
+from voicehost.dialogue.script import Script
+from voicehost.dialogue.steps import dealing, tutorial
+from voicehost.dialogue.steps.cards import proceed
+from voicehost.dialogue.steps.moments import remark
+from voicehost.dialogue.steps.standings import say_score, say_teams
+from voicehost.dialogue.understanding import Command
+from voicehost.rules import lineups
+from voicehost.rules.dealing import playable
+from voicehost.rules.ways import way_of
+
+
+def greet(script: Script, notices: tuple[str, ...]) -> None:
+    options, kept = script.evening.options, script.evening.kept
+    script.say("hello")
+    notify(script, notices)
+    if not options.spoken:
+        script.say("typed_game")
+    elif not options.listens:
+        script.say("no_microphone")
+    # After a power cut the players are still there: the box does not wait to be woken.
+    if options.box and (kept is None or kept.record.game.phase == "over"):
+        rest(script)
+    else:
+        begin(script)
+
+
+def notify(script: Script, keys: tuple[str, ...]) -> None:
+    for key in keys:
+        script.say(key)
+    if {"cannot_save", "second_copy"}.intersection(keys):
+        script.change(saving=False)
+
+
+def begin(script: Script) -> None:
+    kept = script.evening.kept
+    if kept:
+        script.change(roster=kept.roster)
+    if kept and kept.record.game.phase != "over":
+        script.ask(questions.Resume())
+    else:
+        start_afresh(script)
+
+
+def resume(script: Script, _: Command) -> None:
+    evening, kept = script.evening, script.evening.kept
+    assert kept is not None
+    # The dealt cards are in the game's language.
+    script.change(lang=kept.lang, house=evening.house.over(kept.house), scores_told=None)
+    script.change(story=kept.story)
+    script.keep(kept.record)
+    script.tell_scores(anyway=True)
+    script.say("resumed")
+    say_score(script)
+    ask_after_microphones(script, questions.Beat("resume"))
+
+
+def clear_the_table(script: Script) -> None:
+    kept = script.evening.save
+    script.change(kept=kept, record=None, open=(), answered=(), last=None, practice=None)
+
+
+def start_afresh(script: Script) -> None:
+    """With the people that the flags name, or else with whoever is there."""
+    evening, options = script.evening, script.evening.options
+    script.change(roster=replace(evening.roster, teams=()))
+    if options.lineup:
+        script.change(roster=evening.roster.in_named_teams(options.lineup), given_teams=True)
+        say_teams(script)
+        offer_tutorial(script)
+    elif options.head_count:
+        propose(script, with_nicknames(script, options.head_count, ()))
+    else:
+        script.ask(questions.HeadCount())
+
+
+def new_game(script: Script) -> None:
+    """Keeps the people, unless the flags name others whom a resumed game has kept waiting."""
+    clear_the_table(script)
+    evening, options = script.evening, script.evening.options
+    script.change(house=replace(evening.house, muerte=options.house.muerte))
+    if not evening.roster.teams or (options.lineup and not evening.given_teams):
+        start_afresh(script)
+    elif options.lineup:
+        say_teams(script)
+        offer_tutorial(script)
+    else:
+        propose(script, evening.roster)
+
+
+def new_players(script: Script) -> None:
+    clear_the_table(script)
+    script.change(roster=replace(script.evening.roster, teams=()))
+    script.ask(questions.HeadCount())
+
+
+def with_nicknames(script: Script, count: int, names: tuple[str, ...]) -> Roster:
+    lineups.check_head_count(count)
+    evening, taken = script.evening, {name.casefold() for name in names}
+    free = [name for name in evening.wording.data["nicknames"] if name.casefold() not in taken]
+    if nicknames := free[: max(count - len(names), 0)]:
+        key = "nicknames_for_the_rest" if names else "nicknames"
+        script.say(key, names=evening.wording.joined(nicknames))
+    roster, players = evening.roster.all_enrolled((*nicknames, *names))
+    children = [player for player in players if roster[player].child]
+    return roster.in_teams(lineups.split(players, children=children))
+
+
+def propose(script: Script, roster: Roster) -> None:
+    script.change(roster=roster)
+    say_teams(script)
+    script.ask(questions.Teams())
+
+
+def teams_agreed(script: Script, _: Command) -> None:
+    evening = script.evening
+    if evening.house.muerte is None and way_of(evening.roster.teams).has_opponents:
+        script.ask(questions.Variant())
+    else:
+        offer_tutorial(script)
+
+
+def teams_refused(script: Script, _: Command) -> None:
+    script.say("which_teams" if len(script.evening.roster.teams) > 1 else "who_else")
+
+
+def variant_chosen(script: Script, command: Command) -> None:
+    script.change(house=replace(script.evening.house, muerte=command.intent == "muerte"))
+    offer_tutorial(script)
+
+
+def offer_tutorial(script: Script) -> None:
+    options = script.evening.options
+    if options.tutorial and not script.evening.settings.tutorial_offered:
+        script.remember(tutorial_offered=True)
+        if not options.lineup:
+            script.ask(questions.TutorialOffer())
+            return
+        # Given teams leave one question only, who starts: so this offer needs no reply.
+        tutorial.summarise(script)
+        script.say("tutorial_hint")
+    ask_starter(script)
+
+
+def take_tutorial(script: Script, command: Command) -> None:
+    ask_starter(script)
+    tutorial.tutorial(script, command)
+
+
+def ask_starter(script: Script) -> None:
+    evening, teams = script.evening, script.evening.roster.teams
+    points = tuple(card.points for card in playable(dealing.chosen_cards(script), teams))
+    if way_of(teams).worth(points) < (target := ways.target(evening)) * len(teams):
+        script.say("deck_small", target=target)
+    ask_after_microphones(script, questions.Starter())
+
+
+def ask_after_microphones(script: Script, question: questions.Asked) -> None:
+    evening, roster = script.evening, script.evening.roster
+    waiting = tuple(player for player in roster.present if roster[player].microphone is None)
+    while isinstance(question, questions.Microphone):
+        question = question.back
+    if evening.options.microphone_each and evening.by_ear and waiting:
+        question = questions.Microphone(question, waiting)
+    script.ask(question)
+
+
+def microphone_heard(script: Script, heard: Heard) -> bool:
+    asking = script.evening.asking
+    assert isinstance(asking, questions.Microphone)
+    if heard.microphone is None:
+        return False
+    roster = script.evening.roster.changed(asking.waiting[0], microphone=heard.microphone)
+    script.change(roster=roster)
+    script.say("microphone_given", "heard", number=heard.microphone + 1)
+    ask_after_microphones(script, asking.back)
+    return True
+
+
+def said_hello(script: Script, _: Command) -> None:
+    if not microphone_heard(script, script.heard):
+        script.ask_again()
+
+
+def start(script: Script, command: Command) -> None:
+    roster = script.evening.roster
+    named = roster.id_of(command.names[0]) if command.names else None
+    starter = named or script.supplies.rng.choice(roster.present)
+    dealing.deal(script, starter)
+    script.say("starts" if named else "starts_by_lot", player=roster[starter].name)
+    remark(script, "start", script.game)
+    proceed(script)
+
+
+def rematch(script: Script, _: Command) -> None:
+    clear_the_table(script)
+    ask_starter(script)
+
+
+def switch_language(script: Script, command: Command) -> None:
+    evening = script.evening
+    if evening.under_way or evening.practice:
+        script.say("language_at_set_up")
+        return
+    if evening.record:
+        script.change(record=evening.record.shouted())  # an appeal would bring its cards back
+    lang = command.intent.removeprefix("language_")
+    script.change(lang=lang, line_uses={})
+    script.remember(lang=lang)
+    script.say("language")
+    asking = script.interrupt()
+    script.ask(asking.base if evening.record else asking)
+
+
+def _mention_save(script: Script) -> None:
+    if script.evening.under_way and script.evening.saving:
+        script.say("saved")
+
+
+def say_goodbye(script: Script) -> None:
+    _mention_save(script)
+    script.say("goodbye")
+    script.ask(questions.Gone())
+
+
+def leave(script: Script) -> None:
+    if script.evening.options.box:
+        _mention_save(script)
+        rest(script)
+    else:
+        say_goodbye(script)
+
+
+def rest(script: Script) -> None:
+    """The next to wake the box may be other people, with other house rules."""
+    clear_the_table(script)
+    evening = script.evening
+    script.change(roster=replace(evening.roster, teams=()), house=evening.options.house)
+    script.change(given_teams=False)
+    script.say("resting")
+    script.ask(questions.Resting())
+
+
+def wake(script: Script, _: Command) -> None:
+    script.say("awake", "heard")
+    begin(script)

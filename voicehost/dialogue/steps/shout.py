@@ -1,0 +1,152 @@
+"""From "ready" until everybody's answer is in, by voice, by phone or both."""
+
+from dataclasses import replace
+
+from voicehost.dialogue import questions
+from voicehost.dialogue.evening import Evening
+from voicehost.dialogue.messages import Tone
+from voicehost.dialogue.script import Script
+from voicehost.dialogue.steps import chain, ladder, verdicts
+from voicehost.dialogue.understanding import Command
+from voicehost.verdicts import Judgement
+
+
+def in_chain(evening: Evening) -> bool:
+    return not evening.practice and evening.game.lightning
+
+
+def go(script: Script, _: Command) -> None:
+    if in_chain(script.evening):
+        chain.read(script, script.game.theme_index)
+    else:
+        script.count()
+    _await_answers(script)
+
+
+def _await_answers(script: Script) -> None:
+    """Phones go first in lightning, so that nobody types what they have just heard."""
+    evening = script.evening
+    typists = [player for player in evening.missing if player in evening.typists & evening.phones]
+    phones_first = typists and (in_chain(evening) or len(typists) == len(evening.missing))
+    if all_in(evening):
+        judge_words(script, [word.text for word in evening.secrets(evening.answer)])
+    elif evening.options.spoken and (phones_first or not evening.options.listens):
+        script.ask(questions.Typing(), in_words=False)
+    else:
+        if in_chain(evening):
+            script.outputs.append(Tone("lightning"))
+        ready = questions.PracticeReady() if evening.practice else questions.Ready()
+        script.ask(questions.Shout(ready))
+
+
+def all_in(evening: Evening) -> bool:
+    return len(evening.secrets(evening.answer)) == len(evening.answering)
+
+
+def word_arrived(script: Script) -> None:
+    """A secret answer has come after the count."""
+    evening, asking = script.evening, script.evening.asking
+    if isinstance(asking, questions.Turn) and evening.answer.of(asking.player):
+        ladder.next_turn(script)
+    elif isinstance(asking, questions.Shout | questions.Typing) and all_in(evening):
+        # With a theme read ahead, the verdict on the one before it comes first.
+        if evening.practice or len(evening.open) == 1:
+            _await_answers(script)
+    elif isinstance(asking, questions.Typing) and evening.by_ear and in_chain(evening):
+        expected = evening.phones if evening.answer.recounted else evening.typists & evening.phones
+        if not set(evening.missing) & expected:
+            _await_answers(script)
+
+
+def judge_words(script: Script, words: list[str]) -> None:
+    evening = script.evening
+    _taken(script, verdicts.judge_typed(evening, evening.answer.theme, words), recorded=False)
+
+
+def judged(script: Script, shout: Judgement) -> None:
+    """The microphone's account of the shout."""
+    evening = script.evening
+    answer = evening.answer if evening.practice else evening.open[0]
+    judgement = shout if shout.owned_up else verdicts.with_secrets(evening, answer, shout)
+    if answer is evening.answer and _may_be_typing(evening, judgement):
+        script.note(replace(answer, recounted=True))
+        script.ask(questions.Typing())
+        return
+    if judgement.verdict != "silent":
+        voices = {player for player in evening.answering if not answer.of(player)}
+        script.change(typists=evening.typists - voices)
+    _taken(script, judgement, recorded=True)
+
+
+def _may_be_typing(evening: Evening, judgement: Judgement) -> bool:
+    secrets = evening.secrets(evening.answer)
+    unseated = evening.options.page and any(word.player is None for word in secrets)
+    if not (unseated or set(evening.missing) & evening.phones):
+        return False
+    if judgement.verdict == "unsure":
+        return bool(secrets) and in_chain(evening) and len(judgement.heard) == len(secrets)
+    # A first silence on a sheep card gets its recount: most people with a phone still shout.
+    first_silence = not (secrets or in_chain(evening) or evening.answer.recounted)
+    return judgement.verdict == "silent" and not first_silence
+
+
+def _taken(script: Script, judgement: Judgement, recorded: bool) -> None:
+    evening = script.evening
+    if in_chain(evening):
+        if not chain.judged(script, judgement, recorded):
+            return
+        if not script.evening.open:
+            chain.read(script, script.game.theme_index)
+            _await_answers(script)
+        elif all_in(script.evening):
+            _await_answers(script)
+    elif judgement.verdict == "silent" and not evening.answer.recounted:
+        script.note(replace(evening.answer, recounted=True))
+        script.say("recount")
+        go(script, Command("ready"))
+    else:
+        ladder.shouted(script, judgement, recorded)
+
+
+def still_judging(script: Script) -> None:
+    """The next theme need not wait for the verdict, unless somebody may be typing."""
+    evening = script.evening
+    if not in_chain(evening) or evening.answer.given or set(evening.answering) & evening.phones:
+        return
+    if (index := evening.answer.step) < len(evening.game.drawn.themes):
+        chain.read(script, index)
+        _await_answers(script)
+
+
+def typing_is_over(script: Script) -> None:
+    """Whoever did not type may have put their phone down."""
+    evening, answer = script.evening, script.evening.answer
+    script.change(typists=evening.typists - set(evening.missing))
+    if answer.recounted:
+        judge_words(script, [word.text for word in evening.secrets(answer)])
+    else:
+        script.note(replace(answer, recounted=True))
+        script.say("aloud_then")
+        go(script, Command("ready"))
+
+
+def cancel(script: Script, _: Command) -> None:
+    if in_chain(script.evening):
+        script.ask(questions.Paused(script.interrupt()))
+    else:
+        script.say("count_cancelled")
+        back_to_ready(script)
+
+
+def back_to_ready(script: Script) -> None:
+    script.interrupt()
+    script.say("say_ready")
+    ready = questions.PracticeReady() if script.evening.practice else questions.Ready()
+    script.ask(ready, in_words=False)
+
+
+def we_missed(script: Script, command: Command) -> None:
+    if in_chain(script.evening):
+        chain.we_missed(script)
+    else:
+        ladder.we_missed(script, command)

@@ -1,0 +1,60 @@
+"""Where the game stands, in words."""
+
+from voicehost.dialogue import ways
+from voicehost.dialogue.script import Script
+
+
+def say_teams(script: Script) -> None:
+    evening, teams = script.evening, script.evening.roster.teams
+    if teams:
+        script.say("teams", teams=ways.for_lineup(teams).describe(evening, teams))
+    else:
+        script.say("no_game")
+
+
+def say_score(script: Script) -> None:
+    rows = script.way.standings(script.evening)
+    if not any(row.score for row in rows):
+        script.say("no_score")
+        return
+    for row in sorted(rows, key=lambda row: -row.score):
+        script.say("standing", team=row.name, score=script.worth(row.score))
+
+
+def say_score_and_stake(script: Script) -> None:
+    say_score(script)
+    game = script.game
+    if game.at_stake:
+        script.say("not_banked", worth=script.worth(game.worth(game.at_stake)))
+    if game.phase != "over":
+        say_target(script)
+
+
+def say_turn(script: Script) -> None:
+    evening, game = script.evening, script.game
+    if game.phase == "over":
+        script.say("game_is_over")
+        return
+    script.say("whose_turn", team=evening.listed(game.playing))
+    script.way.open_turn(script)
+    if game.sitting_out:
+        script.say("sits_out_again", player=evening.name(game.sitting_out))
+
+
+def say_stake(script: Script) -> None:
+    game = script.game
+    if game.phase in ("choosing", "answering", "doubting"):
+        script.say("card_worth", worth=script.worth(game.worth((game.drawn.points,))))
+    if game.at_stake:
+        script.say("at_stake", worth=script.worth(game.worth(game.at_stake)))
+    else:
+        script.say("nothing_at_stake")
+    say_target(script)
+
+
+def say_target(script: Script) -> None:
+    script.say("target", target=script.worth(script.game.target))
+
+
+def say_cards_left(script: Script) -> None:
+    script.say("cards_left", cards=script.evening.wording.amount("cards", len(script.game.pile)))

@@ -1,0 +1,130 @@
+"""Replays, appeals, undo and skip. None of them may remove the gamble."""
+
+from dataclasses import replace
+
+from voicehost.dialogue import questions
+from voicehost.dialogue.answers import Outcome
+from voicehost.dialogue.messages import Ruled
+from voicehost.dialogue.script import Script
+from voicehost.dialogue.steps import chain, verdicts
+from voicehost.dialogue.steps.cards import follow_new_card, proceed
+from voicehost.dialogue.understanding import Command
+from voicehost.rules.actions import Illegal, Skip
+from voicehost.rules.moves import apply
+from voicehost.verdicts import Verdict
+
+
+def replay(script: Script, command: Command) -> None:
+    """VAR: the last shout, or the last chain theme by theme (rule 15)."""
+    answers = script.evening.replayable
+    if command.number is not None and any(answer.step for answer in answers):
+        answers = tuple(answer for answer in answers if answer.step == command.number)
+    if not any(answer.recorded or answer.words for answer in answers):
+        script.say("no_replay")
+        return
+    script.say("replay")
+    for answer in answers:
+        if answer.step:
+            script.tell(answer.theme.text)
+        script.outputs += verdicts.playback(answer, command.intent == "replay_slowly")
+        if not answer.recorded:
+            words = script.evening.wording.joined(answer.words)
+            script.say("i_heard" if words else "heard_nothing", words=words)
+
+
+def replay_for_ruling(script: Script, command: Command) -> None:
+    evening = script.evening
+    last = evening.current.verdict if isinstance(evening.asking, questions.Appeal) else None
+    replay(script, command)
+    judges = last.before.game.opponents if last else evening.opponents
+    script.say("ruling_short", opponents=evening.listed(judges))
+
+
+def appeal(script: Script, command: Command) -> None:
+    record = script.evening.current
+    if command.intent in ("replay", "replay_slowly"):
+        replay(script, command)
+        if not record.can_appeal:
+            return
+    if record.verdict is None:
+        raise Illegal("nothing_to_appeal")
+    if record.verdict.final:
+        script.say("appeal_final")
+    else:
+        script.ask(questions.Appeal(script.interrupt()))
+
+
+def appeal_ruled(script: Script, same: bool) -> None:
+    evening, asking, last = script.evening, script.evening.asking, script.evening.current.verdict
+    assert isinstance(asking, questions.Appeal) and last is not None
+    record = evening.current.appeal(same)
+    if same == last.same:
+        script.keep(record)
+        script.say("upheld")
+        script.ask(asking.back)
+        return
+    before = last.before.game
+    verdict: Verdict = "same" if same else "different"
+    script.event("overturned", verdict=verdict)
+    doubting = before.phase == "doubting"
+    for answer in chain.doubted(evening, before) if doubting else evening.answered[-1:]:
+        if answer.has_sound:
+            script.outputs.append(Ruled(answer.theme_id, verdict, "table", overturned=True))
+    outcome = Outcome(verdict, (), "table")
+    if evening.last and evening.last.theme == before.theme.text:
+        outcome = replace(evening.last.outcome, verdict=verdict, by="table")
+    verdicts.show(script, before.theme.text, before.answering, outcome)
+    script.change(open=())
+    script.keep(record)
+    script.say(f"overturned_{verdict}", "match" if same else "miss")
+    if evening.game.joker:
+        script.say("joker_back")
+    verdicts.follow(script, before, outcome, "overturned")
+
+
+def cheating(script: Script, _: Command) -> None:
+    record, thinking = script.evening.record, isinstance(script.evening.asking, questions.Ready)
+    script.say("cheating")
+    if record and record.can_appeal and script.evening.asking.open_table:
+        script.say("cheating_replay")
+    if thinking:
+        script.say("cheating_chatter")
+
+
+def undo(script: Script, _: Command) -> None:
+    evening, record = script.evening, script.evening.current
+    owner = script.heard.player
+    given = evening.answer.given if evening.open else ()
+    if any(owner in (None, word.player) for word in given):
+        script.note(evening.answer.without(owner) if owner else replace(evening.answer, given=()))
+        script.say("answer_dropped")
+    elif not record.past and record.can_appeal:
+        script.say("undo_is_an_appeal")
+    elif record.undo_is_free or not record.game.way.has_opponents:
+        take_back(script)
+    else:
+        script.ask(questions.UndoConsent(script.interrupt()))
+
+
+def take_back(script: Script) -> None:
+    record = script.evening.current
+    if not record.undo_is_free:
+        script.change(open=())
+    script.keep(record.undo())
+    script.say("undone")
+    proceed(script)
+
+
+def skip(script: Script, _: Command) -> None:
+    apply(script.game, Skip())  # refuses at once what could not be done after a yes
+    if script.game.way.has_opponents:
+        script.ask(questions.SkipConsent(script.interrupt()))
+    else:
+        replace_card(script)
+
+
+def replace_card(script: Script) -> None:
+    before = script.game
+    script.play(Skip())
+    script.say("skipped")
+    follow_new_card(script, before)

@@ -1,0 +1,150 @@
+"""Comparing words, and what follows a verdict: the event, the line, and the next question."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from voicehost.dialogue import questions, ways
+from voicehost.dialogue.answers import Answer, Outcome, Pronounced
+from voicehost.dialogue.evening import Evening
+from voicehost.dialogue.flourishes.story import MomentKind
+from voicehost.dialogue.messages import Replay, Ruled
+from voicehost.dialogue.script import Script
+from voicehost.dialogue.steps.cards import proceed
+from voicehost.dialogue.steps.moments import remark
+from voicehost.rules.actions import Settle
+from voicehost.rules.cards import Theme
+from voicehost.rules.game import Game
+from voicehost.text.matching import same_answer
+from voicehost.verdicts import Judgement
+
+
+def own_word(evening: Evening) -> tuple[str, ...]:
+    return () if evening.practice else ways.of(evening).own_word(evening.game)
+
+
+def alike(evening: Evening, theme: Theme, one: str, other: str) -> bool:
+    plurals = evening.house.plurals_match
+    return same_answer(one, other, evening.lang, plurals, theme=theme.text, spellings=theme.answers)
+
+
+def is_listed(evening: Evening, theme: Theme, word: str) -> bool:
+    return any(alike(evening, theme, word, answer[0]) for answer in theme.answers)
+
+
+def agree(evening: Evening, theme: Theme, words: Sequence[str]) -> bool:
+    """With one another, and with the host's own word if it has one."""
+    own = own_word(evening)
+    if own and not any(alike(evening, theme, words[0], spelling) for spelling in own):
+        return False
+    return all(alike(evening, theme, one, other) for one, other in combinations(words, 2))
+
+
+def judge_typed(evening: Evening, theme: Theme, words: Sequence[str]) -> Judgement:
+    if len(words) < len(evening.answering):
+        return Judgement("unsure" if words else "silent", 0.5, tuple(words))
+    same = agree(evening, theme, words)
+    return Judgement("same" if same else "different", float(same), tuple(words))
+
+
+def with_secrets(evening: Evening, answer: Answer, shout: Judgement) -> Judgement:
+    """The verdict on a shout together with the words that were not in it."""
+    typed = tuple(word.text for word in evening.secrets(answer))
+    if not (typed or own_word(evening)) or shout.verdict == "silent":
+        return shout
+    voices = len(evening.answering) - len(typed)
+    said = tuple(dict.fromkeys(word for word in shout.heard if word))
+    heard = (*typed, *said)
+    if voices > 1 and shout.verdict not in ("same", "unsure"):
+        return replace(shout, heard=heard)
+    if len(said) == 1 and (voices == 1 or shout.verdict == "same"):
+        same = agree(evening, answer.theme, heard)
+        return Judgement("same" if same else "different", float(same), heard)
+    if typed and not agree(evening, answer.theme, typed):
+        return Judgement("different", 0.0, typed)
+    return Judgement("unsure", 0.5, heard)
+
+
+def outcome_of(evening: Evening, answer: Answer, shout: Judgement) -> Outcome:
+    secrets = evening.secrets(answer)
+    named = tuple(word.player for word in secrets if word.player)
+    all_theirs = tuple(word.text for word in secrets) == shout.heard and len(named) == len(secrets)
+    return Outcome(shout.verdict, shout.heard, "chorus", named if all_theirs else ())
+
+
+def report(script: Script, answer: Answer, outcome: Outcome) -> None:
+    more: dict[str, int] = {"step": answer.step} if answer.step else {}
+    if script.evening.practice:
+        more["practice"] = True
+    script.event(
+        "verdict", verdict=outcome.verdict, heard=list(outcome.heard), by=outcome.by, **more
+    )
+    if answer.has_sound:
+        script.outputs.append(Ruled(answer.theme_id, outcome.verdict, outcome.by))
+
+
+def playback(answer: Answer, slow: bool = False) -> list[Replay]:
+    return [Replay(answer.theme_id, slow)] if answer.recorded else []
+
+
+def show(script: Script, theme: str, players: tuple[str, ...], outcome: Outcome) -> None:
+    script.change(last=Pronounced(script.new_id(), theme, players, outcome))
+
+
+def settle(script: Script, outcome: Outcome) -> None:
+    """The verdict on a sheep card, or on a practice card."""
+    evening, answer = script.evening, script.evening.answer
+    report(script, answer, outcome)
+    show(script, answer.theme.text, evening.answering, outcome)
+    if practice := evening.practice:
+        _pronounce(script, outcome)
+        if outcome.verdict == "same":
+            script.say("practice_done")
+            script.change(practice=None)
+            script.ask(practice.back)
+        else:
+            script.say("practice_missed")
+            script.ask(questions.PracticeAgain())
+        return
+    before = script.game
+    script.change(answered=(answer,))
+    script.play(Settle(outcome.verdict == "same"))
+    _pronounce(script, outcome)
+    follow(script, before, outcome, "match" if outcome.verdict == "same" else "miss")
+
+
+def _pronounce(script: Script, outcome: Outcome) -> None:
+    """The verdict first, then what was heard."""
+    words = [word for word in outcome.heard if word]
+    if outcome.verdict == "same":
+        script.say("match", "match")
+        if words and outcome.by != "table":
+            script.say("all_said", word=words[0])
+        return
+    script.say("miss", "miss")
+    if outcome.by == "table":
+        return
+    if script.evening.settings.full and words and len(words) == len(outcome.speakers):
+        for player, word in zip(outcome.speakers, words, strict=True):
+            script.say("player_said", player=script.evening.name(player), word=word)
+    else:
+        say_difference(script, words)
+
+
+def say_difference(script: Script, words: Sequence[str]) -> None:
+    distinct = list(dict.fromkeys(word for word in words if word))
+    if len(distinct) > 1:
+        script.say("different_words", words=script.evening.wording.joined(distinct))
+    else:
+        script.say("i_heard_another" if distinct else "i_heard_several", word="".join(distinct))
+
+
+def follow(script: Script, before: Game, outcome: Outcome, moment: MomentKind) -> None:
+    """Says what a card's verdict cost or won, and moves on."""
+    script.way.after_verdict(script, before, outcome)
+    if outcome.verdict == "same" and script.game.phase == "over":
+        script.say("cashed_for_you", "cash_in")
+    elif outcome.verdict != "same" and outcome.by != "table":
+        script.say("appeal_hint")
+    remark(script, moment, before, outcome)
+    proceed(script)
