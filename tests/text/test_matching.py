@@ -33,7 +33,9 @@ SAME = pairs(
     A4 / a four | R2-D2 / r2d2 | AC/DC / acdc | Dr. Who / doctor who | St Paul / Saint Paul |
     Tom &amp; Jerry / Tom and Jerry | rock 'n' roll / rock and roll | 5 km / five kilometers |
     🐑 / 🐑 | pizza 🍕 / pizza | ? / question mark | well, dog / dog | WW2 / World War II |
-    7-Eleven / seven eleven | 24/7 / twenty four seven | LEGO® / lego | 1st / first""",
+    7-Eleven / seven eleven | 24/7 / twenty four seven | LEGO® / lego | 1st / first |
+    travelling / traveling | defence / defense | oesophagus / esophagus | analyse / analyze |
+    $1.50 / a dollar fifty | 1.5 million / 1,500,000 | 50-50 / fifty fifty | point five / 0.5""",
 ) + pairs(
     "fr",
     """l'abeille / une abeille | l’eau / de l'eau | euh, un chat / chat | chat aussi / le chat |
@@ -48,6 +50,7 @@ SAME = pairs(
     10h30 / dix heures et demie | 10:30 / 10 h 30 | 1 h / une heure | 5 € / cinq euros |
     2,50 € / 2€50 | 1 000 / mille | 72 / septante-deux | 50 % / cinquante pourcent |
     1/2 / un demi | XIXe siècle / 19ème siècle | 1er mai / premier mai | 1 euro / un euro |
+    un 4x4 / 4x4 | quart / car | 0,5 / demi |
     20/20 / vingt sur vingt | St-Malo / Saint Malo | 1984 / dix-neuf cent quatre-vingt-quatre""",
 )
 DIFFERENT = pairs(
@@ -61,7 +64,8 @@ DIFFERENT = pairs(
     O+ / O | A4 / 4 | 007 / 7 | 2+2 / 22 | 3-1 / 31 | 5 < 6 / 5 > 6 | mix / 1009 | MIX / 1009 |
     Malcolm X / Malcolm 10 | CD / 400 | Rocky II / Rocky III | Bora Bora / Bora | 10, 10 / 10 |
     Just Dance / dance | well done / done | born again / born | A-team / team | 🐑 / 🐺 |
-    🍎 pie / 🍋 pie | 7am / 7pm | 2.5 / 25 | 2 1/2 / 21/2 | 1.5 / 1/5 | um / er""",
+    🍎 pie / 🍋 pie | 7am / 7pm | 2.5 / 25 | 2 1/2 / 21/2 | 1.5 / 1/5 | um / er |
+    a>b / a<b | x^2 / x2""",
 ) + pairs(
     "fr",
     """poisson / poison | chat / chatte | chat / rat | 10 / 100 | 1 / 11 | deux / douze |
@@ -69,7 +73,8 @@ DIFFERENT = pairs(
     coussin / cousin | bon / bonne | pomme / pomme de terre | chemin / chant | pâte / pâté |
     bang / bam | grand / grande | fils / fil | ours / ourson | lit / lire | mûre / mer |
     1,5 / 5 | 1 2 / 2 | 1/2 / 12 | un et demi / demi | 10h30 / 11h30 | 3,14 / 314 | 5 € / 5 |
-    Louis XIV / Louis XV | la vie / 6e | Oui-Oui / oui | 1/3 / 3e | 1+1 / 11""",
+    Louis XIV / Louis XV | la vie / 6e | vie / VI | Oui-Oui / oui | 1/3 / 3e | 1+1 / 11 |
+    1 2/3 / 2/3""",
 )
 
 
@@ -131,6 +136,10 @@ def test_answers_that_the_deck_lists_apart_stay_apart():
     theme = "Something made with cheese"
     listed = [("cheese cake",), ("cake",)]
     assert not same_answer("cheese cake", "cake", "en", theme=theme, spellings=listed)
+
+
+def test_a_very_long_answer_is_still_judged():
+    assert not same_answer("the " * 240 + "cat", "the " * 20 + "dog", "en", theme="the " * 100)
 
 
 def test_plurals_can_differ_but_only_where_they_are_heard():

@@ -12,6 +12,7 @@ from voicehost.text.spoken import spoken, with_names
 
 Words = tuple[str, ...]
 
+_MOST_TRIMMINGS = 8
 _TOKEN = re.compile(r"(?<!\S)-(?=\d)|\d+\.\d+|[^\W_]+(?:'[^\W_]+)*'?|&")
 _PAUSE = re.compile(r"[,.;:!?…]+(?: |$)|(?<=[^\W\d]),|,(?=[^\W\d])")
 
@@ -58,7 +59,7 @@ def words(text: str, lang: str) -> Words:
     return tuple(found)
 
 
-def _trimmings(text: str, lang: str) -> list[list[Words]]:
+def _trimmings(text: str, lang: str, figure_first: bool = False) -> list[list[Words]]:
     """The text's phrases, then the same with less and less around the answer."""
     known = _padding(lang)
     phrases = [said for part in _PAUSE.split(text) if (said := words(part, lang))]
@@ -68,14 +69,14 @@ def _trimmings(text: str, lang: str) -> list[list[Words]]:
     # The "A" of "A-team" is no article.
     joined = re.match(r"\W*(\w+)-", text)
     whole_word = words(joined[1], lang) if joined else None
-    while phrases:
+    while phrases and len(found) <= _MOST_TRIMMINGS:
         found.append(phrases)
         said = sum(phrases, ())
         if said in known.echoes:
             break
         opener = next((o for o in known.openers if said[: len(o)] == o != said), None)
         tail = next((t for t in known.tails if said[-len(t) :] == t != said), None)
-        if opener and opener != whole_word and not _starts_number(opener, said, lang):
+        if opener and opener != whole_word and not _starts_number(opener, said, lang, figure_first):
             phrases = _sliced(phrases, len(opener), len(said))
         elif len(phrases) > 1 and phrases[0] in known.asides:
             phrases = phrases[1:]
@@ -102,10 +103,11 @@ def _is_number(word: str, lang: str) -> bool:
     return _in_figures([(word,)], lang)[0][0].isdigit()
 
 
-def _starts_number(opener: Words, said: Words, lang: str) -> bool:
-    """Whether the article is the "un" of "un virgule cinq", or the "a" of "a third"."""
+def _starts_number(opener: Words, said: Words, lang: str, figure_first: bool) -> bool:
+    """Whether the article is the "un" of "un virgule cinq" or "1 2", or the "a" of "a third"."""
     whole, rest = (_in_figures([each], lang) for each in (said, said[len(opener) :]))
-    return whole[0][0].isdigit() and (whole[1:] != rest or rest[0][0].isdigit())
+    more_figures = figure_first and any(word[0].isdigit() for word in rest)
+    return whole[0][0].isdigit() and (whole[1:] != rest or more_figures)
 
 
 @lru_cache(maxsize=4096)
@@ -123,7 +125,7 @@ def is_echo(text: str, lang: str) -> bool:
 @lru_cache(maxsize=8192)
 def readings(text: str, lang: str) -> tuple[Words, ...]:
     """All that is said, down to the bare answer, in one wording and with numbers in figures."""
-    trimmings = _trimmings(spoken(text[:1000], lang), lang)
+    trimmings = _trimmings(spoken(text[:1000], lang), lang, text.lstrip()[:1].isnumeric())
     return tuple(dict.fromkeys(_in_figures(phrases, lang) for phrases in trimmings if phrases))
 
 

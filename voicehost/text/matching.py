@@ -16,6 +16,7 @@ from voicehost.text.sounds import misspelt, sound
 
 __all__ = ["answer_key", "bare", "bare_words", "is_echo", "is_noise", "same_answer", "words"]
 
+_LONGEST_WITH_THEME = 24
 _THOUSANDS = re.compile(r"(?<=\d)[,.\s](?=\d{3}(?!\d))")
 
 
@@ -77,8 +78,7 @@ def _key(said: Words, lang: str, plurals_match: bool) -> str:
 
 @lru_cache(maxsize=8192)
 def _keys(text: str, lang: str, plurals_match: bool) -> frozenset[tuple[bool, str]]:
-    # Nobody says capitals, though they decide whether "XIV" is read as a number.
-    said = {*readings(text, lang), *readings(text.lower(), lang)}
+    said = readings(text, lang)
     stemmed = {False, plurals_match}
     return frozenset((stems, _key(each, lang, stems)) for each in said for stems in stemmed)
 
@@ -87,6 +87,9 @@ def _said_alike(a: str, b: str, lang: str, plurals_match: bool) -> bool:
     keys_a, keys_b = _keys(a, lang, plurals_match), _keys(b, lang, plurals_match)
     if not keys_a and not keys_b:
         return _pictures(a) == _pictures(b) != ""
+    # Nobody says capitals, though they decide whether "XIV" is read as a number.
+    if a.lower().split() == b.lower().split():
+        return True
     return bool(keys_a & keys_b) and not _told_apart(a, b)
 
 
@@ -124,13 +127,13 @@ def _listed_as(
 
 def _adds_theme(longer: str, shorter: str, theme: str, lang: str, plurals_match: bool) -> bool:
     """Whether `longer` is `shorter` with words of the theme around it: "ten minutes" and "ten"."""
-    if not theme:
+    if not theme or len(words(longer, lang)) > _LONGEST_WITH_THEME:
         return False
     keys = _keys(shorter, lang, plurals_match)
+    cores = {core for said in readings(longer, lang) for core in _cores(said, theme, lang)}
     return any(
         (stems, _key(bare_core, lang, stems)) in keys
-        for said in readings(longer, lang)
-        for core in _cores(said, theme, lang)
+        for core in cores
         for bare_core in (core, *readings(" ".join(core), lang))
         for stems in {False, plurals_match}
     )
