@@ -58,6 +58,8 @@ class Phrasebook:
             self._slotted[intent] = [p for p in phrases if not set(p).isdisjoint(BLANKS)]
             self._plain[intent] = set(phrases) - set(self._slotted[intent])
         self._spelt = {" ".join(p): p for plain in self._plain.values() for p in sorted(plain)}
+        # Every word of every phrase.
+        self.words = {w for each in self._templates.values() for w in words_of(" ".join(each))}
         self._longest = max(map(len, self._spelt.values()))
         self._sayings: dict[str, list[str]] = {}
 

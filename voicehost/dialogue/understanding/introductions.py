@@ -1,20 +1,22 @@
 """Who is playing, as people say it: "I'm Sarah, this is Tom, and that's Grandma, Lily and me"."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cache
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
-from voicehost.dialogue.understanding.blanks import cardinal
-from voicehost.dialogue.understanding.names import People, as_name, match_name, people
-from voicehost.dialogue.understanding.words import Words, expand, tidy, words_of
+from voicehost.dialogue.understanding.blanks import Table, cardinal
+from voicehost.dialogue.understanding.names import as_name, match_name, people
+from voicehost.dialogue.understanding.pieces import Piece, names_in, pieces_of
+from voicehost.dialogue.understanding.words import tidy, words_of
 
 # The seat of the speaker, who has not given a name.
 ME = ""
 _LONGEST_LINE = 600
-_TOKEN = re.compile(r"[,;:/&+!?()]|\.(?!\w)|(?<=\s)[-–—](?=\s)|[^\s,;:/&+!?().«»\"“”]+(?:\.\w+)*")
-_MARKS = {"/": "against", "&": "and", "+": "and"}
+# What can stand between two names, strongest first.
+_LINKS = ("against", "pause", "with", "and")
+# So many names make a list, whatever else is in it.
+_A_LIST = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,185 +33,109 @@ class Introductions:
         return ME in self.names
 
 
-@dataclass(slots=True)
-class _Piece:
-    """A run of words that may be a name, or a word of the language that stands between names."""
-
-    kind: str
-    words: list[str] = field(default_factory=list)
-
-    @property
-    def text(self) -> str:
-        return " ".join(self.words)
+class _Seat(NamedTuple):
+    name: str
+    # What stood between it and the name before.
+    link: str
 
 
 def introductions(
     text: str, lang: str, typed: bool, known: Sequence[str] = ()
 ) -> Introductions | None:
     """None if the line introduces nobody. `known` players keep their spelling."""
-    lexicon = people(lang)
-    pieces = _pieces(tidy(text[:_LONGEST_LINE]), lang, known)
-    kinds = {piece.kind for piece in pieces}
-    counts = [cardinal(piece.text, lang) or 0 for piece in pieces if piece.kind == "number"]
-    cased = not typed and not text.islower()
-    seats: list[tuple[str, str]] = []  # each name, and what stood before it
-    unread: list[str] = []
-    before = ""
-    for at, piece in enumerate(pieces):
-        following = [p.kind for p in pieces[at + 1 : at + 3] if p.kind != "pause"][:1]
-        if piece.kind == "words":
-            names = _names_in(piece, pieces, lexicon, typed, known)
-            if all(_is_name(name, lexicon, typed, cased, known) for name in names):
-                seats += [(name, before if i == 0 else "") for i, name in enumerate(names)]
-                before = ""
-            else:
-                unread.append(piece.text)
-        elif piece.kind == "me" and following != ["self"] and not _names_self(pieces[at + 1 :]):
-            seats.append((ME, before))
-            before = ""
-        elif piece.kind == "relative" and following != ["words"]:
-            unread.append(piece.text)
-        elif piece.kind in ("against", "with", "and", "pause") and before != "against":
-            before = piece.kind if piece.kind == "against" or before != "pause" else before
-    if ME in dict(seats) and _names_self(pieces, anywhere=True):
-        seats = [seat for seat in seats if seat[0] != ME]
-    names = _spelt_as_known([name for name, _ in seats], known, lang, typed)
-    count = _count(counts, pieces, len(names))
-    stray = sum(len(piece.split()) for piece in unread if words_of(piece))
-    introduced = count is not None or kinds & {"self", "intro"}
-    if stray > len(names) + 2 * bool(count) or len(names) < (
-        0 if count else 1 if introduced else 2
-    ):
-        return None
-    familiar = sum(_is_familiar(name, lexicon, known) for name in names)
-    # Spoken, any list of things sounds like names: it takes one that is known to be a name.
-    if names and not typed and not familiar and not (cased and len(names) > 2):
-        return None if count is None else Introductions(count)
-    teams = _teams(names, [link for _, link in seats])
-    return Introductions(count, tuple(names), teams, tuple(unread))
-
-
-@cache
-def _phrases(lang: str) -> dict[Words, str]:
-    listed: dict[str, list[str]] = people(lang).data["introductions"]
-    phrases = ((p, kind) for kind, each in listed.items() for t in each for p in expand(t))
-    return {words_of(phrase): kind for phrase, kind in phrases}
-
-
-def _pieces(text: str, lang: str, known: Sequence[str]) -> list[_Piece]:
-    lexicon, phrases = people(lang), _phrases(lang)
-    longest = max(map(len, phrases))
-    tokens: list[str] = _TOKEN.findall(re.sub(lexicon.data["abbreviated"], r"\1", text))
-    pieces: list[_Piece] = []
-    at = 0
-    while at < len(tokens):
-        token, kind, size = tokens[at], "words", 1
-        if token in _MARKS or token in ",;:!?().-–—":
-            kind = _MARKS.get(token, "pause")
-        elif token not in known:
-            for length in range(min(longest, len(tokens) - at), 0, -1):
-                run = [words_of(each) for each in tokens[at : at + length]]
-                if all(run) and (found := phrases.get(sum(run, ()))):
-                    kind, size = found, length
-                    break
-            else:
-                kind = "words" if cardinal(token, lang) is None else "number"
-        last = pieces[-1] if pieces else _Piece("")
-        inside = last.kind == "words" and words_of(token)[:1] in [(p,) for p in lexicon.particles]
-        # "Player 2", "Tom 2".
-        numbered = last.kind == "words" and token.isdecimal()
-        if last.kind == "words" and (kind == "words" or numbered or (inside and size == 1)):
-            last.words.append(token)
-        else:
-            pieces.append(_Piece(kind, tokens[at : at + size]))
-        at += size
-    return pieces
-
-
-def _names_self(pieces: Sequence[_Piece], anywhere: bool = False) -> bool:
-    """Whether the speaker gives a name here: "I'm Sarah"."""
-    pairs = list(pairwise(piece.kind for piece in pieces))
-    return ("self", "words") in (pairs if anywhere else pairs[:1])
-
-
-def _names_in(
-    piece: _Piece, pieces: Sequence[_Piece], lexicon: People, typed: bool, known: Sequence[str]
-) -> list[str]:
-    """One name of several words, or several names with nothing between them."""
-    if piece.text in known or len(piece.words) == 1:
-        return [piece.text]
-    parts: list[str] = []
-    for word in piece.words:
-        so_far, this = words_of(parts[-1]) if parts else (), words_of(word)
-        joined = so_far and (
-            so_far + this in lexicon.double_names
-            or words_of(f"{parts[-1]} {word}") in map(words_of, known)
-            or (so_far[-1] in lexicon.titles and not set(this) <= set(lexicon.kin))
-            or not lexicon.particles.isdisjoint((so_far[-1], *this))
-            or word.isdecimal()
-            or (len(word) == 1 and word.isalpha())
-        )
-        parts[-1:] = [f"{parts[-1]} {word}"] if joined else [*parts[-1:], word]
-    kinds = [each.kind for each in pieces]
-    commas = any(a == "pause" and b == "words" for a, b in pairwise(kinds[kinds.index("words") :]))
-    links = kinds.count("and") + kinds.count("with")
-    alone = kinds.count("words") <= kinds.count("against") + 1 and not links
-    alone = alone and (len(parts) > 2 or "against" in kinds)
-    all_names = all(_is_familiar(part, lexicon, known) for part in parts)
-    if typed:
-        ends_in_a_name = _is_familiar(parts[-1], lexicon, known)
-        listed = not commas and links == 1 and "against" not in kinds and ends_in_a_name
-        return parts if alone or listed else [piece.text]
-    return parts if alone or all_names or (not commas and len(parts) > 2) else [piece.text]
-
-
-def _is_familiar(name: str, lexicon: People, known: Sequence[str]) -> bool:
-    words = words_of(name)
-    return name == ME or not lexicon.first_names.isdisjoint(words) or words in map(words_of, known)
-
-
-def _is_name(name: str, lexicon: People, typed: bool, cased: bool, known: Sequence[str]) -> bool:
-    if words_of(name) and words_of(name) in map(words_of, known):
-        return True
+    table = Table(lang, tuple(known), typed)
+    pieces = pieces_of(tidy(text[:_LONGEST_LINE]), table)
     # A recogniser that writes capitals gives every name one.
-    if cased and name.islower() and not _is_familiar(name, lexicon, known):
-        return False
-    return lexicon.could_be_name(name)
+    cased = not typed and not text.islower()
+    seats, unread, stray = _seated(pieces, table, cased)
+    said = [seat.name for seat in seats]
+    count = _count(pieces, len(seats), lang)
+    familiar = [name for name in said if people(lang).is_familiar(name, known) or name == ME]
+    introduced = any(piece.kind in ("self", "intro") for piece in pieces)
+    if len(said) < _A_LIST:
+        # "I'm starving", "two minutes" and "Lily, Max, stop fighting" are not introductions.
+        unlikely = [name for name in said if name.islower() and name not in familiar]
+        alone = len(said) < 2 and (unlikely or (count is None and (not introduced or ME in said)))
+        if stray or alone or (not said and count is None):
+            return None
+    elif sum(len(piece.split()) for piece in stray) > len(said):
+        return None
+    # Spoken, any list of things sounds like names.
+    if said and not (typed or familiar or (cased and (introduced or len(said) >= _A_LIST))):
+        return None
+    names = _spelt(said, table)
+    teams = _teams(names, [seat.link for seat in seats])
+    return Introductions(count, tuple(names), teams, (*unread, *stray))
 
 
-def _spelt_as_known(
-    names: Sequence[str], known: Sequence[str], lang: str, typed: bool
-) -> list[str]:
-    fresh = [as_name(name, typed) for name in names]
-    if typed:
-        spellings = {player.casefold(): player for player in known}
-        given = zip(names, fresh, strict=True)
-        return [spellings.get(said, name) if said.islower() else name for said, name in given]
-    found = [match_name(name, known, lang, typed).player or name for name in fresh]
+def _seated(
+    pieces: Sequence[Piece], table: Table, cased: bool
+) -> tuple[list[_Seat], list[str], list[str]]:
+    """The names; the people whose name was not given; and the words that are neither."""
+    lexicon, kinds = people(table.lang), [piece.kind for piece in pieces]
+    names_self = ("self", "words") in pairwise(kinds)
+    seats: list[_Seat] = []
+    unread, stray, between = [], [], set()
+
+    def is_name(name: str) -> bool:
+        if words_of(name) in map(words_of, filter(words_of, table.players)):
+            return True
+        common = cased and name.islower() and not lexicon.is_familiar(name, table.players)
+        return lexicon.could_be_name(name) and not common
+
+    for at, piece in enumerate(pieces):
+        following = next((kind for kind in kinds[at + 1 :] if kind != "pause"), "")
+        names = names_in(piece, kinds, table) if piece.kind == "words" else []
+        if piece.kind == "me" or (piece.kind, following) == ("self", "with"):
+            names = [] if names_self or ME in dict(seats) else [ME]
+        elif piece.kind == "relative" and following != "words":
+            unread.append(piece.text)
+        elif not all(map(is_name, names)):
+            (stray if words_of(piece.text) else unread).append(piece.text)
+            names = []
+        between.add(piece.kind)
+        for name in names:
+            seats.append(_Seat(name, next((link for link in _LINKS if link in between), "")))
+            between = set()
+    return seats, unread, stray
+
+
+def _spelt(names: Sequence[str], table: Table) -> list[str]:
+    fresh = [as_name(name, table.typed) for name in names]
+    if table.typed:
+        spellings = {player.casefold(): player for player in table.players}
+        return [spellings.get(said, name) for said, name in zip(names, fresh, strict=True)]
+    found = [match_name(name, table.players, table.lang, False).player or name for name in fresh]
     return [p if found.count(p) == 1 else name for p, name in zip(found, fresh, strict=True)]
 
 
-def _count(counts: Sequence[int], pieces: Sequence[_Piece], named: int) -> int | None:
-    """ "Two adults and three kids" are five, and so are "four plus Grandma"."""
-    kinds = [piece.kind for piece in pieces if piece.kind != "pause"]
+def _count(pieces: Sequence[Piece], named: int, lang: str) -> int | None:
+    """Two adults and three children are five, and so are four plus Grandma."""
+    kinds = [piece.kind for piece in pieces]
+    counts = list(_numbers(pieces, lang))
     if not counts:
         return None
-    if "against" in kinds or kinds.count("people") >= len(counts) > 1 + ("total" in kinds):
-        return sum(counts)
-    if "plus" in kinds:
-        return sum(counts) + named
-    return counts[0] if kinds.count("people") > 1 else counts[-1]
+    if "against" in kinds or "plus" in kinds:
+        return sum(n for n, _ in counts) + named * ("plus" in kinds)
+    whole = [n for n, unit in counts if unit != "some"]
+    return whole[-1] if whole else sum(n for n, _ in counts)
+
+
+def _numbers(pieces: Sequence[Piece], lang: str) -> Iterator[tuple[int, str]]:
+    """Each number that is no age, with the kind of piece that follows it."""
+    kinds = ["", *(piece.kind for piece in pieces), ""]
+    for at, piece in enumerate(pieces):
+        if piece.kind == "number" and "age" not in (kinds[at], kinds[at + 2]):
+            yield cardinal(piece.text, lang) or 0, kinds[at + 2]
 
 
 def _teams(names: Sequence[str], links: Sequence[str]) -> tuple[tuple[str, ...], ...]:
-    """Split at "against"; else at the commas of "Ana with Ben, Cleo with Dan"."""
-    rules = [{"against"}] if "against" in links else [{"pause", "and", ""}, {"pause"}]
-    for splits in rules:
-        teams: list[list[str]] = []
+    """Split at "against"; else around the pairs of "Ana with Ben, Cleo with Dan"."""
+    ways = [{"against"}] if "against" in links else [{"pause", "and", ""}, {"pause", ""}]
+    for splits in ways:
+        teams: list[tuple[str, ...]] = []
         for name, link in zip(names, links, strict=True):
-            if link in splits or not teams:
-                teams.append([])
-            teams[-1].append(name)
+            teams += [(name,)] if link in splits or not teams else [(*teams.pop(), name)]
         if len(teams) > 1 and ("against" in splits or min(map(len, teams)) > 1):
-            return tuple(map(tuple, teams))
+            return tuple(teams)
     return ()

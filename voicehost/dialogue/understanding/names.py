@@ -48,8 +48,13 @@ class People:
         inner = [word for word in words[1:-1] if word not in self.particles]
         first = [] if len(words) > 1 and words[0] in self.titles else [words[0]]
         # The initial of "Tom A".
-        last = [] if len(words) > 1 and len(words[-1]) == 1 else [words[-1]]
+        last = [] if len(words) > 1 and len(words[-1]) == 1 and text[-1].isupper() else [words[-1]]
         return self.ordinary.isdisjoint([*first, *inner, *last])
+
+    def is_familiar(self, name: str, players: Sequence[str] = ()) -> bool:
+        """Whether it is known to be a name."""
+        words = words_of(name)
+        return not self.first_names.isdisjoint(words) or words in map(words_of, players)
 
     def sound(self, name: str) -> str:
         """A spelling that names which sound alike share: Sara and Sarah, Cleo and Klio."""
@@ -67,8 +72,8 @@ def people(lang: str) -> People:
 def as_name(text: str, typed: bool) -> str:
     """A new name as it will be shown: as typed, with a capital if it has none."""
     name = tidy(text).strip(" .!?,;:")[:LONGEST_NAME]
-    if not typed:
-        return re.sub(r"(?<![^\s-])\w", lambda letter: letter.group().upper(), name)
+    if name.islower() and not typed:
+        return re.sub(r"(?<![^\s-])\w", lambda letter: letter.group().upper(), name)[:LONGEST_NAME]
     return name[:1].upper() + name[1:] if name.islower() else name
 
 
@@ -104,7 +109,9 @@ def _match(text: str, players: tuple[str, ...], lang: str, typed: bool) -> Match
     likeness = {player: _likeness(forms[-1], player, known, typed) for player in players}
     close = sorted((p for p in players if likeness[p] >= CLOSE), key=lambda p: -likeness[p])
     rivals = [player for player in close if likeness[player] >= likeness[close[0]] - MARGIN]
-    if not typed and len(rivals) == 1 and likeness[rivals[0]] >= ALIKE:
+    # Mario is somebody's name in its own right, however like Maria it sounds.
+    misspelt = not typed and not known.is_familiar(forms[-1])
+    if misspelt and len(rivals) == 1 and likeness[rivals[0]] >= ALIKE:
         return Match(rivals[0])
     return Match(None, tuple(rivals))
 
@@ -115,7 +122,7 @@ def _one_of(found: list[str]) -> Match:
 
 def _likeness(said: str, player: str, known: People, typed: bool) -> float:
     one, other = known.sound(said), known.sound(player)
-    by_sound = Indel.normalized_similarity(one, other)
+    by_sound = Indel.normalized_similarity(one, other) * (abs(len(one) - len(other)) < 3)
     # "Ben" for Benjamin.
     shortened = min(len(one), len(other)) > 2 and (one.startswith(other) or other.startswith(one))
     slip = typed and len(said) > 2 and OSA.distance(fold(said), fold(player)) <= 1

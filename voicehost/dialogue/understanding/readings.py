@@ -1,17 +1,33 @@
-"""What the readings of one utterance add up to."""
+"""What the readings of one utterance add up to: the grammar first, then the classifier."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from voicehost.dialogue.understanding.blanks import Table
-from voicehost.dialogue.understanding.grammar import phrasebook
-from voicehost.dialogue.understanding.meanings import Classifier, Command, Miss
+from voicehost.dialogue.understanding.grammar import LONGEST_COMMAND, phrasebook
+from voicehost.dialogue.understanding.inference import Leaning, leaning
+from voicehost.dialogue.understanding.meanings import QUESTIONS, Classifier, Command, Miss
+from voicehost.dialogue.understanding.mentions import completed
 from voicehost.dialogue.understanding.words import words_of
 from voicehost.verdicts import Transcript
 
-# Longer than this, words that were not understood are talk, not a reply.
-LONGEST_REPLY = 3
+
+class Bar(NamedTuple):
+    """The probability at which an inferred command is obeyed, and at which it is checked."""
+
+    obey: float
+    check: float
+
+
+# Words right after a question are mostly meant for the host; those of a chatting table seldom are.
+TYPED, REPLY, CALM, AMID_TALK = Bar(0.9, 0.45), Bar(0.9, 0.5), Bar(0.95, 0.75), Bar(0.995, 0.97)
+# A transcript with less confidence than this is checked, and with less than the second, ignored.
+_TRUSTED, _NEGLIGIBLE = 0.15, 0.01
+_READINGS_WEIGHED = 3
+# A reply this short is meant for the host unless it is surely talk; a longer one, unless likely.
+_SHORT_REPLY, _SURELY_TALK, _LIKELY_TALK = 3, 0.98, 0.5
+_WORTH_SUGGESTING = 0.1
 
 
 class Utterance(Protocol):
@@ -36,14 +52,66 @@ def understand(
     """`asked` are the intents that answer the host's question, and `asides` the others open."""
     if not heard.readings:
         return Miss("talk")
-    book, table = phrasebook(lang), Table(lang, tuple(players), heard.typed)
-    best = heard.readings[0]
-    found = book.read(best.text, [*asked, *asides], table)
-    if isinstance(found, Command):
-        if heard.amid_talk and found.everyday:
-            return Miss("talk")
-        return replace(found, basis="unsure") if best.guessed else found
-    if found:
+    table, intents = Table(lang, tuple(players), heard.typed), [*dict.fromkeys((*asked, *asides))]
+    said = _in_the_grammar(heard, intents, table)
+    if isinstance(said, Command) or (said and said.kind in ("both", "talk")):
+        return said
+    readings = [
+        (reading.text, reading.confidence)
+        for reading in heard.readings[:_READINGS_WEIGHED]
+        if reading.confidence > _NEGLIGIBLE and 0 < len(words_of(reading.text)) <= LONGEST_COMMAND
+    ]
+    if classify is None or not readings:
+        short = 0 < len(words_of(heard.readings[0].text)) <= _SHORT_REPLY
+        return said or Miss("unclear" if heard.typed or (_replying(heard) and short) else "talk")
+    lean = leaning(readings, intents, table, classify)
+    inferred = _inferred(heard, lean, table)
+    if said and (inferred is None or lean.intent == said.wanted):
+        return said
+    return inferred or _missed(heard, lean, table)
+
+
+def _replying(heard: Utterance) -> bool:
+    return heard.prompt_reply and not heard.amid_talk
+
+
+def _in_the_grammar(heard: Utterance, intents: list[str], table: Table) -> Command | Miss | None:
+    book, best = phrasebook(table.lang), heard.readings[0]
+    found = book.read(best.text, intents, table)
+    if not isinstance(found, Command):
         return found
-    replying = heard.prompt_reply and 0 < len(words_of(best.text)) <= LONGEST_REPLY
-    return Miss("unclear" if heard.typed or replying else "talk")
+    if heard.amid_talk and (found.everyday or best.guessed):
+        return Miss("talk")
+    rivals = (r for r in heard.readings[1:] if 2 * r.confidence > best.confidence)
+    others = (book.parse(rival.text, intents, table.players) for rival in rivals)
+    contested = any(other and not other.agrees_with(found) for other in others)
+    doubt = best.guessed or contested or best.confidence < _TRUSTED
+    return replace(found, basis="unsure") if doubt else found
+
+
+def _inferred(heard: Utterance, lean: Leaning, table: Table) -> Command | Miss | None:
+    spoken = AMID_TALK if heard.amid_talk else REPLY if heard.prompt_reply else CALM
+    bar, best = TYPED if heard.typed else spoken, heard.readings[0]
+    if lean.intent is None or lean.chance < bar.check:
+        return None
+    found = completed(lean.intent, best.text, table)
+    if isinstance(found, Miss):
+        return found if lean.chance >= bar.obey else None
+    asks = lean.intent not in QUESTIONS and phrasebook(table.lang).only_asks(best.text, heard.typed)
+    doubt = asks or lean.chance < bar.obey or best.guessed or best.confidence < _TRUSTED
+    return replace(found, basis="unsure") if doubt else found
+
+
+def _missed(heard: Utterance, lean: Leaning, table: Table) -> Miss:
+    book, text = phrasebook(table.lang), heard.readings[0].text
+    if heard.amid_talk:
+        return Miss("talk")
+    elsewhere = book.parse(text, book.intents, table.players, heard.typed)
+    closed = elsewhere.intent if elsewhere and not elsewhere.everyday else lean.closed
+    if closed and (heard.typed or heard.prompt_reply):
+        return Miss("not_now", closed)
+    short = len(words_of(text)) <= _SHORT_REPLY
+    doubt_of_talk = _SURELY_TALK if short and heard.prompt_reply else _LIKELY_TALK
+    if lean.talk < doubt_of_talk and (heard.typed or heard.prompt_reply):
+        return Miss("unclear", lean.intent if lean.chance >= _WORTH_SUGGESTING else None)
+    return Miss("talk")

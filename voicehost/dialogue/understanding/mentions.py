@@ -1,0 +1,155 @@
+"""The players, newcomers and numbers in a free sentence: the blanks of an inferred command."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from voicehost.dialogue.understanding.blanks import Table, cardinal, number, topic_cues
+from voicehost.dialogue.understanding.grammar import phrasebook
+from voicehost.dialogue.understanding.introductions import introductions
+from voicehost.dialogue.understanding.meanings import PLAYER, Command, Miss
+from voicehost.dialogue.understanding.names import MOST_WORDS, Match, as_name, match_name, people
+from voicehost.dialogue.understanding.words import fold, tidy, word_spans, words_of
+
+# How many players an intent names, and those for which it may name one.
+_NAMES = {"swap": 2, "move": 2} | dict.fromkeys(
+    ("leave", "sit_out", "player", "level_child", "level_adult"), 1
+)
+_MAY_NAME = ("join", "rename", "team_name", "age")
+_NUMBERED = ("head_count", "team_count", "pick", "age", "target", "lightning_time", "series")
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    match: Match
+
+
+def players_in(text: str, table: Table, near: bool = False) -> list[Mention]:
+    """Where players are named. With `near`, also where a name is only close to a player's."""
+    known, spans = people(table.lang), word_spans(text)
+    longest = min(max((len(words_of(player)) for player in table.players), default=0), MOST_WORDS)
+    found: list[Mention] = []
+    for at, span in enumerate(spans):
+        if found and span.start() < found[-1].end:
+            continue
+        for last in reversed(spans[at : at + longest]):
+            said = text[span.start() : last.end()]
+            bare = known.attached.sub("", said)
+            match = match_name(said, table.players, table.lang, table.typed)
+            exact = words_of(bare) in map(words_of, table.players)
+            # "Will" is a player where "will" is not, and "done" is never Dan.
+            plausible = known.could_be_name(bare) and (
+                exact or not bare.islower() or fold(bare) in known.first_names
+            )
+            marked = exact and at > 0 and not bare.islower()
+            if (plausible or marked) and (match.player or (near and match.close)):
+                start = span.start() + said.index(bare)
+                found.append(Mention(start, start + len(bare), match))
+                break
+    return found
+
+
+def masked(text: str, table: Table) -> str:
+    """The line as the classifier reads it: which player it names makes no difference."""
+    text = tidy(text).replace(PLAYER, " ")
+    for start, end, _ in reversed(players_in(text, table)):
+        text = text[:start] + PLAYER + text[end:]
+    return text
+
+
+def _new_names(text: str, taken: list[Mention], table: Table) -> list[str]:
+    """Runs of words that look like a name: a listed one, or one with a capital; else any."""
+    known = people(table.lang)
+    runs: list[list[str]] = []
+    strange: list[str] = []
+    end = -1
+    for at, span in enumerate(word_spans(text)):
+        word = known.attached.sub("", span.group())
+        if any(m.start < span.end() and span.start() < m.end for m in taken):
+            continue
+        if not known.could_be_name(word) or fold(word) in phrasebook(table.lang).words:
+            continue
+        if fold(word) in known.first_names or (at > 0 and not word.islower()):
+            between = text[end : span.start()]
+            joined = runs and between in (" ", "-")
+            runs[-1:] = [[*runs[-1], between, word]] if joined else [*runs[-1:], [word]]
+            end = span.end()
+        else:
+            strange.append(word)
+    return ["".join(run) for run in runs] or strange
+
+
+def _numbers(text: str, intent: str, table: Table) -> Iterator[int]:
+    """Plain numbers first; "one" last, since it is mostly a pronoun or an article."""
+    spans = word_spans(text)
+    found, at = [], 0
+    while at < len(spans):
+        runs = (text[spans[at].start() : last.end()] for last in spans[at : at + 3])
+        counted = [(n, cardinal(run, table.lang)) for n, run in enumerate(runs, 1)]
+        size, value = next(((n, v) for n, v in counted[::-1] if v is not None), (1, None))
+        found += [] if value is None else [value]
+        at += size
+    yield from (n for n in found if n != 1)
+    if intent == "pick":
+        ordinals = (number(span.group(), intent, table.lang) for span in spans if len(span[0]) > 4)
+        yield from filter(None, ordinals)
+    if intent in ("pick", "head_count") or "1" in words_of(text):
+        yield from found
+
+
+def completed(intent: str, text: str, table: Table) -> Command | Miss:
+    """The command with its blanks filled from the line, or what is missing."""
+    text = tidy(text)
+    command = Command(intent, basis="inferred")
+    if intent in _NUMBERED:
+        numbers = list(dict.fromkeys(_numbers(text, intent, table)))
+        if not numbers:
+            return Miss("unclear", intent)
+        # "Ten instead of seven", "not seven, ten": which one needs a check.
+        doubt = len(numbers) > 1 and intent != "series"
+        chosen = max(numbers) if intent == "series" else numbers[0]
+        command = replace(command, number=chosen, basis="unsure" if doubt else "inferred")
+    elif intent == "joker":
+        command = replace(command, number=next(_numbers(text, intent, table), None))
+    elif intent == "explain":
+        about = not topic_cues(table.lang).isdisjoint(words_of(text))
+        return replace(command, text=text * about)
+    elif intent == "names":
+        introduced = introductions(text, table.lang, table.typed, table.players)
+        return replace(command, text=text) if introduced else Miss("unclear", intent)
+    elif intent in ("pack", "pack_off"):
+        subjects = _new_names(text, [], table)
+        return replace(command, text=subjects[-1]) if subjects else Miss("unclear", "which_packs")
+    if intent in _NAMES or intent in _MAY_NAME:
+        return _with_names(command, text, table)
+    return command
+
+
+def _with_names(command: Command, text: str, table: Table) -> Command | Miss:
+    intent = command.intent
+    mentions = players_in(text, table, near=intent not in ("join", "rename", "team_name"))
+    matches = list(dict.fromkeys(mention.match for mention in mentions))
+    new = _new_names(text, mentions, table)
+    wanted = _NAMES.get(intent, 1)
+    stranger = next((n for n in new if not n.islower() or fold(n) in _listed(table)), "")
+    if (intent in _NAMES or (intent == "age" and stranger)) and len(matches) < wanted:
+        return Miss("who", intent, as_name(stranger, table.typed))
+    if len(matches) > wanted:
+        return Miss("who", intent)
+    names = tuple(match.player or match.close[0] for match in matches)
+    among = next((match.close for match in matches if match.close), ())
+    command = replace(command, names=names, among=among, basis="unsure" if among else command.basis)
+    if intent == "team_name":
+        return replace(command, text=stranger, basis="unsure")
+    if intent in ("join", "rename"):
+        name = as_name(stranger or (new[0] if len(new) == 1 else ""), table.typed)
+        if intent == "rename" and not name:
+            return Miss("unclear", intent)
+        # A word that is only not an everyday one may be no name at all.
+        return replace(command, text=name, basis=command.basis if stranger else "unsure")
+    return command
+
+
+def _listed(table: Table) -> set[str]:
+    return people(table.lang).first_names
