@@ -75,7 +75,9 @@ def _seated(
     lexicon, kinds = people(table.lang), [piece.kind for piece in pieces]
     names_self = ("self", "words") in pairwise(kinds)
     seats: list[_Seat] = []
-    unread, stray, between = [], [], set()
+    unread: list[str] = []
+    stray: list[str] = []
+    between = set()
 
     def is_name(name: str) -> bool:
         if words_of(name) in map(words_of, filter(words_of, table.players)):

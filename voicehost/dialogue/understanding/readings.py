@@ -28,6 +28,8 @@ _READINGS_WEIGHED = 3
 # A reply this short is meant for the host unless it is surely talk; a longer one, unless likely.
 _SHORT_REPLY, _SURELY_TALK, _LIKELY_TALK = 3, 0.98, 0.5
 _WORTH_SUGGESTING = 0.1
+# Not worth a check.
+_COURTESIES = ("hello", "thanks")
 
 
 class Utterance(Protocol):
@@ -86,7 +88,11 @@ def _in_the_grammar(heard: Utterance, intents: list[str], table: Table) -> Comma
     others = (book.parse(rival.text, intents, table.players) for rival in rivals)
     contested = any(other and not other.agrees_with(found) for other in others)
     doubt = best.guessed or contested or best.confidence < _TRUSTED
-    return replace(found, basis="unsure") if doubt else found
+    return _to_check(found) if doubt else found
+
+
+def _to_check(command: Command) -> Command | Miss:
+    return Miss("talk") if command.intent in _COURTESIES else replace(command, basis="unsure")
 
 
 def _inferred(heard: Utterance, lean: Leaning, table: Table) -> Command | Miss | None:
@@ -99,7 +105,7 @@ def _inferred(heard: Utterance, lean: Leaning, table: Table) -> Command | Miss |
         return found if lean.chance >= bar.obey else None
     asks = lean.intent not in QUESTIONS and phrasebook(table.lang).only_asks(best.text, heard.typed)
     doubt = asks or lean.chance < bar.obey or best.guessed or best.confidence < _TRUSTED
-    return replace(found, basis="unsure") if doubt else found
+    return _to_check(found) if doubt else found
 
 
 def _missed(heard: Utterance, lean: Leaning, table: Table) -> Miss:
