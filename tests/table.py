@@ -38,7 +38,7 @@ class InOrder(Random):
 class Table:
     """Cards are dealt in the order given. Each method returns what the host says in reply."""
 
-    def __init__(self, *cards, settings=None, saved=None, packs=None, **options):
+    def __init__(self, *cards, settings=None, saved=None, packs=None, family=None, **options):
         """`options` are those of `Options` and of `House`."""
         house = House(**{f.name: options.pop(f.name) for f in fields(House) if f.name in options})
         options = Options(**{"lineup": PAIRS, "tutorial": False, "house": house, **options})
@@ -47,7 +47,7 @@ class Table:
             options, settings or Settings(), lambda _: pile, (), InOrder(0), lambda _: packs
         )
         self.outputs, self.awaited, self.holds_beats = [], None, False
-        self.greeting = self._follow(self.conversation.start(saved))
+        self.greeting = self._follow(self.conversation.start(saved, family=family))
 
     @classmethod
     def started(cls, *cards, **options):

@@ -8,9 +8,10 @@ import pytest
 from voicehost.dialogue import family as remembering
 from voicehost.dialogue.family import Family, PastGame, Records, Regular, Showing
 from voicehost.rules.cards import Card, Theme
-from voicehost.store.family import NAME, FamilyFile, erase
+from voicehost.store.family import FamilyFile
 from voicehost.store.files import VersionedFile
 
+NAME = "family.json"
 FRUIT = Theme("A fruit", answers=(("apple",), ("lychee", "litchi")))
 SAMPLE = Path(__file__).parents[1] / "store" / "samples" / "family-1.json"
 
@@ -83,5 +84,5 @@ def test_a_flock_that_cannot_play_is_set_aside_and_erasing_leaves_no_copy(tmp_pa
     file = VersionedFile(tmp_path / NAME, FamilyFile, notices)
     assert (file.read(), notices) == (None, ["damaged_file"])
     file.write(FamilyFile(family=Family()))
-    erase(tmp_path)
+    file.erase()
     assert [path.name for path in tmp_path.glob("*.*")] == ["settings.json"]

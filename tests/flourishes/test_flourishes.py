@@ -2,6 +2,7 @@
 
 import re
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -141,12 +142,21 @@ def test_a_chain_that_breaks_on_its_last_theme():
 
 def test_awards_go_to_those_who_earned_them():
     evening = Evening(game_of(*fruit(), target=3))
-    evening.shout("apple", "fig"), evening.match(), evening.risk(), evening.match(), evening.risk()
+    evening.shout("apple", "fig"), evening.shout("apple", "banana"), evening.shout("pear", "plum")
+    evening.match(), evening.risk(), evening.match(), evening.risk()
     assert evening.match()[-3:] == ["award_in_tune", "award_boldest", "award_black_sheep"]
     assert "Cleo and Dan" in evening.text("award_in_tune")
     assert "Cleo and Dan" in evening.text("award_boldest")
     assert evening.text("award_black_sheep").endswith(": Ben!")
     assert evening.at("game_over", evening.game) == []  # as when a finished game is resumed
+
+
+def test_a_black_sheep_who_strayed_once_is_known_by_their_word_and_a_child_is_spared():
+    for children, awards in [((), ["award_odd_word"]), (("Ben",), [])]:
+        evening = Evening(replace(game_of(*fruit(), target=1), children=children))
+        evening.shout("apple", "turnip")
+        assert evening.match()[1:] == awards
+        assert any("turnip" in each.text for each in evening.said) == bool(awards)
 
 
 def test_no_award_is_made_up_for_a_game_in_which_nothing_happened():

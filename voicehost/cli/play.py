@@ -174,7 +174,7 @@ def play(
         if page:
             _serve_page(stack, page == "lan", effects, inbox)
         stack.enter_context(keyboard(inbox.put, conversation.hides_typing, options.spoken))
-        script = conversation.start(None if new else memory.saved, notices)
+        script = conversation.start(None if new else memory.saved, notices, memory.family)
         if equipment:
             equipment.host(conversation, script, effects, inbox, record)
         else:

@@ -7,6 +7,7 @@ from random import Random
 
 from voicehost.dialogue import flow, offers, questions, reading
 from voicehost.dialogue.evening import Evening
+from voicehost.dialogue.family import Family
 from voicehost.dialogue.messages import Heard, Input, Output, SaveGame, typed
 from voicehost.dialogue.script import Pack, Script, Supplies
 from voicehost.dialogue.settings import Options, Settings
@@ -52,8 +53,13 @@ class Conversation:
     def settings(self) -> Settings:
         return self.evening.settings
 
-    def start(self, saved: SaveGame | None = None, notices: tuple[str, ...] = ()) -> list[Output]:
-        self.evening = replace(self.evening, kept=saved)
+    def start(
+        self,
+        saved: SaveGame | None = None,
+        notices: tuple[str, ...] = (),
+        family: Family | None = None,
+    ) -> list[Output]:
+        self.evening = replace(self.evening, kept=saved, family=family or Family())
         return self._run(lambda script: set_up.greet(script, notices))
 
     def hear(self, message: Input) -> list[Output]:
@@ -121,7 +127,8 @@ class Conversation:
         if not evening.under_way:
             return []
         game = evening.game
-        cards = [game.card, *(dealt.card for dealt in game.pile[:1])]
+        tops = {dealt.easy: dealt.card for dealt in reversed(game.pile)}
+        cards = [game.card, *tops.values()]
         themes = [theme.text for card in cards if card for theme in card.themes]
         calls = evening.wording.texts(["turn_call", "turn_again"])
         players = evening.names(game.answering)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from voicehost.dialogue import questions
 from voicehost.dialogue.answers import Answer, Given, Pronounced
-from voicehost.dialogue.flourishes import Story
+from voicehost.dialogue.family import Family
+from voicehost.dialogue.flourishes import Story, team_names
 from voicehost.dialogue.messages import SaveGame
 from voicehost.dialogue.roster import Roster
 from voicehost.dialogue.settings import House, Options, Settings
@@ -44,6 +45,9 @@ class Evening:
     record: Record | None = None
     # What has happened this evening, for the flourishes.
     story: Story = field(default_factory=Story)
+    # What is remembered of other evenings. After "forget us", nothing is added to it.
+    family: Family = field(default_factory=Family)
+    forgetting: bool = False
     # The game in the save, while none is on the table.
     kept: SaveGame | None = None
     asking: questions.Asked = field(default_factory=questions.Gone)
@@ -142,6 +146,15 @@ class Evening:
 
     def listed(self, players: Iterable[str]) -> str:
         return self.wording.joined(self.names(players))
+
+    def nickname(self, team: tuple[str, ...]) -> str:
+        """Three players have no teams, and a tie's winners are more than one."""
+        teams = self.game.lineup if self.record else self.roster.teams
+        is_team = len(team) > 1 and any(set(team) == set(each) for each in teams)
+        return (team_names.name_of(self.story, team) or "") if is_team else ""
+
+    def team_name(self, team: tuple[str, ...]) -> str:
+        return self.nickname(team) or self.listed(team)
 
     @property
     def answer(self) -> Answer:

@@ -7,7 +7,7 @@ from voicehost.dialogue import messages as m
 from voicehost.dialogue import offers, prompts, questions, replying, screens, transitions
 from voicehost.dialogue.evening import Evening
 from voicehost.dialogue.script import Line, Script, Supplies
-from voicehost.dialogue.steps import asides, people, secrets, set_up, shout
+from voicehost.dialogue.steps import asides, family, people, secrets, set_up, shout
 from voicehost.dialogue.view import View
 from voicehost.rules.actions import Illegal
 
@@ -49,13 +49,17 @@ def run(
             replying.mind_the_shout(script, before.asking)
     if script.puts_question:
         prompts.put(script)
+    family.note_flock(script)
     script.change(revision=before.revision + 1)
     after = script.evening
     outputs = _performed(before, script)
     if after.theme_ids != before.theme_ids:
         outputs.insert(_after_rulings(outputs), m.KeepRecordings(after.theme_ids))
     if after.record and after.save and after.save != before.save:
-        outputs.insert(_time_to_save(outputs), after.save)
+        forgotten = after.forgetting and not after.under_way
+        outputs.insert(_time_to_save(outputs), m.Forget(True) if forgotten else after.save)
+    if after.family != before.family and not after.forgetting:
+        outputs.insert(_time_to_save(outputs), m.SaveFamily(after.family))
     if ticket:
         # The screens do not wait for the first line to be rendered.
         views = [m.Show(output.view) for output in outputs if isinstance(output, m.Say | m.Count)]

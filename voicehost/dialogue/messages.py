@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from voicehost.dialogue.family import Family
 from voicehost.dialogue.flourishes import Story
 from voicehost.dialogue.roster import Roster
 from voicehost.dialogue.settings import House
@@ -175,6 +176,18 @@ class SaveSettings:
 
 
 @dataclass(frozen=True, slots=True)
+class SaveFamily:
+    family: Family
+
+
+@dataclass(frozen=True, slots=True)
+class Forget:
+    """Erases the family's file and, if it is over, the saved game."""
+
+    game_too: bool
+
+
+@dataclass(frozen=True, slots=True)
 class ThemeRead:
     text: str
 
@@ -251,7 +264,8 @@ class End:
 
 
 ForScreens = Show | Handled | ShowLink
-Effect = Event | SaveGame | SaveSettings | ThemeRead | KeepRecordings | Ruled | ForScreens
+ForMemory = SaveGame | SaveSettings | SaveFamily | Forget | ThemeRead
+Effect = Event | ForMemory | KeepRecordings | Ruled | ForScreens
 Sound = Say | Tone | Count | Replay
 # A script ends with one of these, unless what was awaited before still is.
 Await = Listen | JudgeTurns | End

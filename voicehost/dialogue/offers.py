@@ -41,6 +41,8 @@ def options(evening: Evening) -> tuple[str, ...]:
     usual = tuple(map(evening.phrases.usual, evening.asking.offers))
     numbers = evening.phrases.number_words
     match evening.asking:
+        case questions.SameFlock():
+            pass
         case questions.HeadCount():
             fewer = numbers[lineups.FEWEST : USUAL_HEAD_COUNT]
             return (*numbers[USUAL_HEAD_COUNT : lineups.MOST + 1], *reversed(fewer))

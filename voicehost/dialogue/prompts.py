@@ -6,7 +6,7 @@ from voicehost.dialogue import offers, questions, ways
 from voicehost.dialogue.evening import Evening
 from voicehost.dialogue.messages import Await, End, JudgeTurns, Listen
 from voicehost.dialogue.script import Script
-from voicehost.dialogue.steps import chain, people
+from voicehost.dialogue.steps import chain, family, people, verdicts
 from voicehost.dialogue.understanding import ME
 from voicehost.dialogue.view import View
 from voicehost.verdicts import Question
@@ -25,6 +25,10 @@ def put(script: Script) -> None:
     match asking:
         case questions.Resume():
             script.say("resume", players=evening.listed(evening.roster.present))
+        case questions.SameFlock():
+            last_time = replace(evening, roster=family.last_flock(evening))
+            teams = last_time.roster.teams
+            script.say("same_flock", teams=ways.for_lineup(teams).describe(last_time, teams))
         case questions.Teams():
             script.say("teams_ok" if len(evening.roster.teams) > 1 else "anyone_else")
         case questions.PickTheme():
@@ -33,14 +37,14 @@ def put(script: Script) -> None:
                 script.tell(f"{evening.phrases.number_words[number].capitalize()}.", vital=True)
                 script.read_theme(theme)
         case questions.Ready() if evening.game.lightning:
-            script.say("lightning_again", team=evening.listed(evening.game.playing))
+            script.say("lightning_again", team=evening.team_name(evening.game.playing))
         case questions.Ready() | questions.PracticeReady():
             script.read_theme(evening.answer.theme)
         case questions.Turn(line=line):
             script.say(line, player=asked)
         case questions.Ruling():
             _say_heard(script, evening.answer.words)
-            script.say("ruling", opponents=asked)
+            script.say("ruling", opponents=asked, own="".join(verdicts.own_word(evening)[:1]))
         case questions.ChainRuling():
             _say_heard(script, chain.words_so_far(evening))
             missed = [a.theme for a in chain.doubted(evening, evening.game) if not a.words]
@@ -56,7 +60,8 @@ def put(script: Script) -> None:
             before, verdict = evening.games[-1], evening.current.verdict
             whole = before.lightning and (before.phase == "doubting" or (verdict and verdict.same))
             theme_text = before.theme.text.rstrip(" .?…")
-            script.say("appeal_chain" if whole else "appeal", opponents=asked, theme=theme_text)
+            key, own = "appeal_chain" if whole else "appeal", "".join(before.sheep_answer[:1])
+            script.say(key, opponents=asked, theme=theme_text, own=own)
         case questions.Check(command=command):
             script.tell(evening.phrases.check(command))
         case questions.WhichPlayer(command=command, among=among):

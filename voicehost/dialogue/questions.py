@@ -68,6 +68,10 @@ class HeadCount(Asked):
     pass
 
 
+class SameFlock(HeadCount):
+    offers = ("yes", "no")
+
+
 class Teams(Asked):
     offers = ("yes", "no")
 
@@ -82,6 +86,12 @@ class TutorialOffer(Asked):
 
 class Starter(Asked):
     purpose, offers = "starter", ("you_pick",)
+
+
+class Begin(Asked):
+    """One or two players have no starter to choose. Asked only after a detour."""
+
+    offers = ("yes",)
 
 
 class Rematch(Asked):
@@ -199,6 +209,10 @@ class Quit(Confirm):
 @dataclass(frozen=True)
 class NewGame(Confirm):
     new_players: bool = False
+
+
+class ForgetUs(Confirm):
+    pass
 
 
 class UndoConsent(Confirm):

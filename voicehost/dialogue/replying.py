@@ -9,7 +9,7 @@ from voicehost.dialogue.steps import ladder, secrets, shout
 from voicehost.dialogue.understanding import Command, Miss, words_of
 
 # Only inferred, these get a check, as nothing takes them back. Others ask for a yes anyway.
-IRREVERSIBLE = ("joker", "chatter", "new_link", "forget_us", "new_game", "new_players", "regroup")
+IRREVERSIBLE = ("joker", "chatter", "new_link", "new_game", "new_players", "regroup")
 # Said out of turn, these are the table's own business.
 SMALL_TALK = (
     *("yes", "no", "never_mind", "player", "pick", "head_count", "names", "topic"),

@@ -10,7 +10,7 @@ from voicehost.dialogue.view import Button, Result, Role, Seat, Standing, View, 
 
 # The intents of the menu, by what they set.
 MENU: dict[str, tuple[str, ...]] = {
-    "": ("appeal", "explain", "tutorial", "sounds", "new_game"),
+    "": ("appeal", "explain", "tutorial", "sounds", "records", "new_game", "forget_us"),
     "teams": ("change_teams", "shuffle"),
     "link": ("show_link", "new_link"),
     "target": ("shorter_game", "longer_game"),
@@ -62,14 +62,20 @@ def with_table(view: View, evening: Evening) -> View:
     view = replace(
         view, penalties=way.unit == "penalties", target=ways.target(evening) * bool(teams)
     )
+    view = replace(view, way=way.name, turns_left=0)
     if evening.record:
         game = evening.game
+        view = replace(view, turns_left=game.turns_left or 0)
         view = replace(view, standings=way.standings(evening), at_stake=game.worth(game.at_stake))
     else:
         scores = (0,) * len(teams)
         if isinstance(evening.stage, questions.Resume) and evening.kept:
             teams, scores = evening.kept.record.game.lineup, evening.kept.record.game.scores
-        view = replace(view, standings=tuple(map(Standing, map(evening.listed, teams), scores)))
+        rows = (
+            Standing(evening.listed(team), score, nickname=evening.nickname(team))
+            for team, score in zip(teams, scores, strict=True)
+        )
+        view = replace(view, standings=tuple(rows))
     ruling = isinstance(evening.asking, questions.Ruling) and (evening.practice or evening.open)
     ruled_on = evening.answer.words if ruling and evening.answer.shout else ()
     if evening.practice:

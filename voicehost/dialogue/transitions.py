@@ -1,6 +1,6 @@
 """Where each question leads: the whole conversation, in one table.
 
-    Resting -> Resume -> HeadCount -> Teams -> Variant -> TutorialOffer -> Starter
+    Resting -> Resume -> SameFlock | HeadCount -> Teams -> Variant -> TutorialOffer -> Starter
     Starter -> [PickTheme] -> Ready -> Shout | Typing -> [Laughter -> Turn -> Judging] -> [Ruling]
             -> BankOrRisk -> Beat -> the next card, or Rematch -> Starter
 
@@ -19,10 +19,12 @@ from voicehost.dialogue.steps import (
     adjustments,
     cards,
     chain,
+    family,
     house,
     introductions,
     ladder,
     people,
+    rivalry,
     set_up,
     shout,
     standings,
@@ -107,6 +109,10 @@ QUESTIONS: dict[type[q.Asked], Leads] = {
     q.Resting: Leads(on("wake", set_up.wake)),
     q.Resume: Leads(on("resume yes", set_up.resume) | on("new_game no", aside.new_game)),
     q.HeadCount: Leads(_WHO_PLAYS, introductions.introduce),
+    q.SameFlock: Leads(
+        on("yes same_flock", set_up.same_flock) | on("no", just(set_up.new_players)) | _WHO_PLAYS,
+        introductions.introduce,
+    ),
     q.Teams: Leads(
         on("yes ready", set_up.teams_agreed) | on("no", set_up.teams_refused) | _WHO_PLAYS,
         introductions.introduce,
@@ -116,6 +122,7 @@ QUESTIONS: dict[type[q.Asked], Leads] = {
         on("yes tutorial", set_up.take_tutorial) | on("no skip", just(set_up.ask_starter))
     ),
     q.Starter: Leads(on("you_pick player", set_up.start), introductions.introduce),
+    q.Begin: Leads(on("yes ready you_pick", set_up.start), introductions.introduce),
     q.Rematch: Leads(
         on("rematch yes", set_up.rematch) | on("quit no", just(set_up.leave)),
         introductions.introduce,
@@ -151,6 +158,7 @@ QUESTIONS: dict[type[q.Asked], Leads] = {
     ),
     q.Quit: Leads(confirm(just(set_up.leave), also="quit")),
     q.NewGame: Leads(confirm(aside.give_up_game)),
+    q.ForgetUs: Leads(confirm(family.forget)),
     q.UndoConsent: Leads(confirm(just(takeback.take_back))),
     q.SkipConsent: Leads(confirm(just(takeback.replace_card))),
     q.Regroup: Leads(confirm(people.agreed)),
@@ -188,6 +196,8 @@ PEOPLE: Steps = {
     "move": people.move,
     "shuffle": people.shuffle,
     "regroup": people.regroup,
+    "team_name": people.name_team,
+    "same_flock": set_up.same_flock,
     "team_count": people.team_count,
     **on("age level_child level_adult", people.set_level),
 }
@@ -200,6 +210,11 @@ ANYTIME: Steps = {
     "stake": in_game(standings.say_stake),
     "cards_left": in_game(standings.say_cards_left),
     "teams": just(standings.say_teams),
+    "expected": standings.say_expected,
+    "series": rivalry.begin_series,
+    "series_score": just(rivalry.say_games_won),
+    "records": family.say_records,
+    "forget_us": family.offer_to_forget,
     "help": aside.help_,
     "settings": aside.settings,
     "sounds": tutorial.teach_sounds,

@@ -13,6 +13,11 @@ class Standing:
     score: int
     playing: bool = False
     winner: bool = False
+    # "wolf" for his row, which comes after the team's.
+    kind: str = ""
+    # The name that the team has taken, and the games that it has won in the series or the evening.
+    nickname: str = ""
+    games_won: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +101,9 @@ class View:
     last: Result | None = None
     # What is worth a button at any time: an appeal, the rules, the tutorial, each setting.
     menu: tuple[Button, ...] = ()
+    # "teams", "shepherd", "wolf" or "solo". A lone player has so many turns, this one included.
+    way: str = "teams"
+    turns_left: int = 0
     # Counts the inputs handled, since a line can be spoken after the state has moved on.
     revision: int = 0
 

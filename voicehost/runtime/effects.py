@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 from voicehost.dialogue.messages import (
     Effect,
     Event,
+    Forget,
     Handled,
     Listen,
+    SaveFamily,
     SaveGame,
     SaveSettings,
     Show,
@@ -45,6 +47,10 @@ class Effects:
                 self.memory.save_game(effect)
             case SaveSettings(changes) if self.memory:
                 self.memory.save_settings(changes)
+            case SaveFamily(family) if self.memory:
+                self.memory.save_family(family)
+            case Forget(game_too) if self.memory:
+                self.memory.forget(game_too)
             case ThemeRead(text) if self.memory:
                 self.memory.note_theme(text)
             case Show(view):

@@ -1,6 +1,5 @@
 """The family's file: its regular players, their games, and the answers learnt from them."""
 
-from pathlib import Path
 from typing import Self
 
 from pydantic import model_validator
@@ -9,8 +8,6 @@ from voicehost.dialogue.family import Family
 from voicehost.rules import lineups
 from voicehost.rules.actions import Illegal
 from voicehost.store.files import Stored
-
-NAME = "family.json"
 
 
 class FamilyFile(Stored):
@@ -31,9 +28,3 @@ class FamilyFile(Stored):
         except Illegal as error:
             raise ValueError("these teams cannot play") from error
         return self
-
-
-def erase(folder: Path) -> None:
-    """The file, with any draft, damaged copy or other version's copy of it."""
-    for path in folder.glob(f"{Path(NAME).stem}.*"):
-        path.unlink()

@@ -68,6 +68,11 @@ class VersionedFile(Generic[Contents]):
                 draft.unlink()
         _sync_folder(folder)
 
+    def erase(self) -> None:
+        """With its drafts, its damaged copies and those of other versions."""
+        for path in self._path.parent.glob(f"{self._path.name.split('.')[0]}.*"):
+            path.unlink()
+
     def _set_aside(self) -> None:
         self._notices.append("damaged_file")
         names = (self._path.with_suffix(f".damaged{n}.json") for n in count(1))

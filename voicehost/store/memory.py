@@ -1,4 +1,4 @@
-"""The three files together. No failure here ever stops a game: it becomes a notice."""
+"""The four files together. No failure here ever stops a game: it becomes a notice."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,8 +7,10 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from voicehost import folders
+from voicehost.dialogue.family import Family
 from voicehost.dialogue.messages import SaveGame
 from voicehost.dialogue.settings import Settings
+from voicehost.store.family import FamilyFile
 from voicehost.store.files import Contents, VersionedFile
 from voicehost.store.formats import GameFile, HistoryFile, SettingsFile
 
@@ -26,6 +28,9 @@ class Memory:
         self._settings = VersionedFile(
             folders.config() / "settings.json", SettingsFile, self._notices
         )
+        self._family = VersionedFile(folders.state() / "family.json", FamilyFile, self._notices)
+        family = self._family.read(may_move=self._alone)
+        self.family = family.family if family else Family()
         game = self._game.read() if self._alone else None
         history = self._history.read(may_move=self._alone)
         settings = self._settings.read(may_move=self._alone)
@@ -44,6 +49,22 @@ class Memory:
     def save_settings(self, changes: Mapping[str, Any]) -> None:
         self.settings = replace(self.settings, **changes)
         self._write(self._settings, SettingsFile(settings=self.settings))
+
+    def save_family(self, family: Family) -> None:
+        self._write(self._family, FamilyFile.model_construct(family=family))
+
+    def forget(self, game_too: bool) -> None:
+        """Another copy would write its own back."""
+        try:
+            self._family.erase()
+            for seats in folders.state().glob("seats.*"):  # the page's: names, and their phones
+                seats.unlink()
+            if game_too and self._alone:
+                self._game.erase()
+        except OSError:
+            self._notices.append("cannot_forget")
+        if not self._alone:
+            self._notices.append("cannot_forget")
 
     def note_theme(self, text: str) -> None:
         self.themes = [*(theme for theme in self.themes if theme != text), text][-MOST_THEMES:]

@@ -1,15 +1,17 @@
 """How a game ended, and who deserves a prize for it."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import TypeVar
 
 from voicehost.dialogue.flourishes.noticing import Notice
-from voicehost.dialogue.flourishes.story import Side, Story, lead
+from voicehost.dialogue.flourishes.story import Side, Story, Stray, lead
 from voicehost.rules.game import Game
 
 MOST_AWARDS = 3
+LONGEST_ODD_WORD = 20
 
 _Rival = TypeVar("_Rival")
 
@@ -52,25 +54,30 @@ def awards(story: Story, game: Game) -> list[Notice]:
     matched = Counter(_side(each.answering) for each in attempts if each.same)
     in_tune = {side: Fraction(n, played[side]) for side, n in matched.items() if n >= 2}
     risks = Counter(_side(each.team) for each in attempts if each.stake)
-    strays = Counter((each.stray,) for each in attempts if each.stray)
-    missed = Counter(_side(each.team) for each in attempts if not each.same)
-    black_sheep = _best(strays, 1) or _best(missed, 3)
-    if black_sheep and set(black_sheep) & set(game.children):
-        black_sheep = None  # a joke that a child may not take as one
     chains = Counter(_side(each.answering) for each in attempts if each.same and each.lightning)
-    earned = {
-        "award_in_tune": _best(in_tune, Fraction(1, 2)),
-        "award_boldest": _best(risks, 2),
-        "award_black_sheep": black_sheep,
-        "award_lightning": _best(chains, 1),
-    }
     seats = [player for team in game.lineup for player in team]
-    given = [
-        Notice(key, {"who": tuple(sorted(side, key=seats.index))})
-        for key, side in earned.items()
-        if side
+
+    def award(key: str, side: Side | None) -> Notice | None:
+        return Notice(key, {"who": tuple(sorted(side, key=seats.index))}) if side else None
+
+    strays = [each.stray for each in attempts if each.stray]
+    # It is a joke that a child may not take as one.
+    strays = [stray for stray in strays if stray.player not in game.children]
+    black_sheep = _best(Counter((stray.player,) for stray in strays if stray.player), 2)
+    earned = [
+        award("award_in_tune", _best(in_tune, Fraction(1, 2))),
+        award("award_boldest", _best(risks, 2)),
+        award("award_black_sheep", black_sheep) or _oddest_word(strays),
+        award("award_lightning", _best(chains, 1)),
     ]
-    return given[:MOST_AWARDS]
+    return [each for each in earned if each][:MOST_AWARDS]
+
+
+def _oddest_word(strays: list[Stray]) -> Notice | None:
+    """For when nobody has strayed twice, or it is not known who."""
+    short = [stray for stray in strays if len(stray.word) <= LONGEST_ODD_WORD]
+    oddest = max(short, key=lambda s: math.inf if s.rank is None else s.rank, default=None)
+    return Notice("award_odd_word", {"word": oddest.word}) if oddest else None
 
 
 def _own_feats(story: Story) -> Iterator[Notice]:

@@ -11,11 +11,10 @@ LONGEST = 9
 NOBODY: Side = ()
 
 
-def begun(story: Story, best_of: int) -> Story:
-    """The game under way counts, and so does one just lost or won: "best of three, then!"."""
-    if not 2 <= best_of <= LONGEST:
-        raise ValueError(best_of)
-    running = story.series.after_games if story.series else len(story.earlier)
+def begun(story: Story, best_of: int, this_game: bool = True) -> Story:
+    """The game on the table counts, even one just lost: "best of three, then!"."""
+    before = len(story.earlier if this_game else story.results)
+    running = story.series.after_games if story.series else before
     return replace(story, series=Series(best_of, running))
 
 

@@ -36,6 +36,17 @@ class Moment:
 
 
 @dataclass(frozen=True, slots=True)
+class Stray:
+    """The word of a miss that was furthest from the flock's."""
+
+    word: str
+    # Its place among the likely answers, from 0; None if it is not one.
+    rank: int | None
+    # One microphone cannot always tell.
+    player: Player | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Attempt:
     """A card, once settled."""
 
@@ -46,8 +57,7 @@ class Attempt:
     stake: int = 0
     behind: int = 0
     lightning: bool = False
-    # Whose word strayed furthest in a miss, where that is known.
-    stray: Player | None = None
+    stray: Stray | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,17 +157,22 @@ def _attempt(moment: Moment, lang: str) -> Attempt:
     )
 
 
-def _stray(moment: Moment, lang: str) -> Player | None:
+def _stray(moment: Moment, lang: str) -> Stray | None:
     game, words = moment.before, moment.words
-    if not (moment.by_player and len(words) == len(game.answering) > 1 and all(words)):
+    if len(words) < 2 or not all(words) or not game.theme.answers:
         return None
-    if (odd := odd_one_out(words, lang)) is not None:
-        return game.answering[odd]
     ranks = [rank(word, game.theme, lang) for word in words]
-    # Nobody strays in a dilemma, nor by taking the second likeliest answer.
-    if game.theme.form == "dilemma" or max(ranks) < 2 or ranks.count(max(ranks)) > 1:
-        return None
-    return game.answering[ranks.index(max(ranks))]
+    place = odd_one_out(words, lang)
+    if place is None:
+        # Nobody strays by taking the second likeliest answer.
+        if max(ranks) < 2 or ranks.count(max(ranks)) > 1:
+            return None
+        place = ranks.index(max(ranks))
+    listed = ranks[place] < len(game.theme.answers)
+    known = moment.by_player and len(words) == len(game.answering)
+    return Stray(
+        words[place], ranks[place] if listed else None, game.answering[place] if known else None
+    )
 
 
 def _overturned(attempts: tuple[Attempt, ...], game: Game) -> tuple[Attempt, ...]:

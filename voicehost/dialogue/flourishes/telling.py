@@ -24,6 +24,7 @@ CARDS_BETWEEN_LIKE_NEWS = 3
 
 TONES = {
     "award_black_sheep": "bleat",
+    "award_odd_word": "bleat",
     "end_shorn": "bleat",
     "wolf_at_the_door": "wolf",
 }
@@ -110,7 +111,7 @@ def _worded(
     order = Random(f"{seed} {notice.key}").sample(range(len(wordings)), len(wordings))
     for number in order:
         wording, text = f"{notice.key} {number}", wordings[number].format(**blanks)
-        fits = "who" in blanks or not blanks or len(text) <= MOST_LETTERS
+        fits = notice.key.startswith("award") or not blanks or len(text) <= MOST_LETTERS
         if fits and wording not in story.heard:
             remark = Remark(notice.key, text, TONES.get(notice.key))
             return replace(story, heard=(*story.heard, wording)), remark

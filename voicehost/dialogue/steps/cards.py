@@ -6,6 +6,7 @@ from voicehost.dialogue import questions
 from voicehost.dialogue.answers import Answer
 from voicehost.dialogue.messages import Heard
 from voicehost.dialogue.script import Script
+from voicehost.dialogue.steps import family, rivalry
 from voicehost.dialogue.steps.dealing import catch_up
 from voicehost.dialogue.steps.moments import remark
 from voicehost.dialogue.steps.standings import say_score
@@ -64,7 +65,7 @@ def introduce(script: Script) -> None:
         script.way.open_turn(script)
     key = "lightning" if game.lightning else "card_again" if game.at_stake else "card"
     worth = script.worth(game.worth((game.drawn.points,)))
-    script.say(key, team=script.evening.listed(game.playing), worth=worth)
+    script.say(key, team=script.evening.team_name(game.playing), worth=worth)
 
 
 def _present(script: Script, introduced: bool = False) -> None:
@@ -164,7 +165,7 @@ def bank(script: Script, _: Command) -> None:
     before = script.game
     script.play(actions.Bank())
     team, score = before.lineup[before.turn], script.game.scores[before.turn]
-    script.say("banked", "cash_in", team=script.evening.listed(team), worth=script.worth(score))
+    script.say("banked", "cash_in", team=script.evening.team_name(team), worth=script.worth(score))
     remark(script, "banked", before)
     script.ask(questions.Beat())
 
@@ -198,5 +199,8 @@ def _crown(script: Script) -> None:
         script.say("pile_empty")
     script.way.crown(script)
     say_score(script)
+    if script.evening.story.result is None:
+        family.note_game(script)
     remark(script, "game_over", game)
+    rivalry.say_series(script)
     script.ask(questions.Rematch())

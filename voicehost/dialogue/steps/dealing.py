@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from voicehost.dialogue import ways
 from voicehost.dialogue.script import Script
 from voicehost.dialogue.steps.standings import say_teams
 from voicehost.rules import dealing
 from voicehost.rules.actions import Regroup
 from voicehost.rules.cards import Card
-from voicehost.rules.game import HouseRules
 from voicehost.rules.moves import is_legal
 from voicehost.rules.record import Record
 
@@ -16,6 +16,10 @@ KIDS_PACK = "kids"
 
 
 def chosen_cards(script: Script) -> Sequence[Card]:
+    return script.evening.family.taught(_asked_for(script), script.evening.lang)
+
+
+def _asked_for(script: Script) -> Sequence[Card]:
     evening, house = script.evening, script.evening.house
     if house.kids or house.packs:
         packs = script.supplies.packs_for(evening.lang)
@@ -27,7 +31,7 @@ def chosen_cards(script: Script) -> Sequence[Card]:
 
 def deal(script: Script, starter: str) -> None:
     evening, rng = script.evening, script.supplies.rng
-    rules = evening.house.applied_to(HouseRules())
+    rules = ways.rules(evening)
     cards, heard = chosen_cards(script), evening.themes_heard
     game = dealing.start(evening.roster.teams, cards, rules, starter, heard, rng)
     script.keep(Record(game))
@@ -48,7 +52,7 @@ def level(script: Script) -> None:
     if not evening.under_way or set(children) == set(evening.game.children):
         return
     pack = None if evening.house.kids else script.supplies.packs_for(evening.lang).get(KIDS_PACK)
-    easy, rng = pack.cards if pack else (), script.supplies.rng
+    easy, rng = evening.family.taught(pack.cards if pack else (), evening.lang), script.supplies.rng
     game = dealing.with_children(evening.game, children, easy, evening.themes_heard, rng)
     script.keep(evening.current.relevelled(game))
 

@@ -15,7 +15,7 @@ def remark(script: Script, kind: MomentKind, before: Game, outcome: Outcome | No
     words = tuple(said[player] for player in before.answering) if by_player else words
     moment = Moment(kind, before, evening.game, words, by_player)
     story, remarks = tell(
-        evening.story, moment, evening.listed, evening.lang, evening.settings.brief
+        evening.story, moment, evening.team_name, evening.lang, evening.settings.brief
     )
     script.change(story=story)
     for each in remarks:

@@ -4,7 +4,7 @@ from voicehost.dialogue import questions
 from voicehost.dialogue.evening import Evening
 from voicehost.dialogue.roster import Roster
 from voicehost.dialogue.script import Script
-from voicehost.dialogue.steps import dealing, set_up
+from voicehost.dialogue.steps import dealing, family, rivalry, set_up
 from voicehost.dialogue.steps.standings import say_teams
 from voicehost.dialogue.understanding import Command
 from voicehost.dialogue.understanding.names import as_name
@@ -217,7 +217,19 @@ def rename(script: Script, command: Command) -> None:
         script.change(roster=evening.roster.renamed(player, new, in_play))
         if evening.record:
             script.tell_scores()
+        family.note_name(script, evening.name(player), new)
         script.say("renamed", old=evening.name(player), new=new)
+        script.ask(script.interrupt())
+
+
+def name_team(script: Script, command: Command) -> None:
+    teams, name = _seated(script).teams, " ".join(command.text.split())
+    if len(teams[0]) == 1:
+        script.say("team_name_no_teams")
+    elif not name:
+        rivalry.suggest_names(script)
+    elif player := teams[0][0] if len(teams) == 1 else _meant(script, command):
+        rivalry.name_team(script, next(team for team in teams if player in team), name)
         script.ask(script.interrupt())
 
 

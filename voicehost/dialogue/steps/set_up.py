@@ -3,17 +3,21 @@
 from dataclasses import replace
 
 from voicehost.dialogue import questions, ways
+from voicehost.dialogue.flourishes import Story
 from voicehost.dialogue.messages import Heard
 from voicehost.dialogue.roster import Roster
 from voicehost.dialogue.script import Script
-from voicehost.dialogue.steps import dealing, tutorial
+from voicehost.dialogue.steps import dealing, family, rivalry, tutorial
 from voicehost.dialogue.steps.cards import proceed
 from voicehost.dialogue.steps.moments import remark
 from voicehost.dialogue.steps.standings import say_score, say_teams
 from voicehost.dialogue.understanding import Command
 from voicehost.rules import lineups
+from voicehost.rules.actions import Illegal
 from voicehost.rules.dealing import playable
 from voicehost.rules.ways import way_of
+
+_CHOOSING_PLAYERS = (questions.HeadCount, questions.Teams)
 
 
 def greet(script: Script, notices: tuple[str, ...]) -> None:
@@ -77,7 +81,18 @@ def start_afresh(script: Script) -> None:
     elif options.head_count:
         propose(script, with_nicknames(script, options.head_count, ()))
     else:
-        script.ask(questions.HeadCount())
+        script.ask(questions.SameFlock() if evening.family.flock else questions.HeadCount())
+
+
+def same_flock(script: Script, command: Command) -> None:
+    evening = script.evening
+    if not (evening.family.flock and isinstance(evening.asking, _CHOOSING_PLAYERS)):
+        raise Illegal("not_now")
+    script.change(roster=family.last_flock(evening))
+    if not isinstance(evening.asking, questions.SameFlock):
+        say_teams(script)
+    family.welcome_back(script)
+    teams_agreed(script, command)
 
 
 def new_game(script: Script) -> None:
@@ -97,6 +112,7 @@ def new_game(script: Script) -> None:
 def new_players(script: Script) -> None:
     clear_the_table(script)
     script.change(roster=replace(script.evening.roster, teams=()))
+    script.change(story=replace(script.evening.story, series=None))
     script.ask(questions.HeadCount())
 
 
@@ -105,7 +121,7 @@ def with_nicknames(script: Script, count: int, names: tuple[str, ...]) -> Roster
     evening, taken = script.evening, {name.casefold() for name in names}
     free = [name for name in evening.wording.data["nicknames"] if name.casefold() not in taken]
     if nicknames := free[: max(count - len(names), 0)]:
-        key = "nicknames_for_the_rest" if names else "nicknames"
+        key = "nicknames_for_the_rest" if names else "nicknames" if count > 1 else "nickname_alone"
         script.say(key, names=evening.wording.joined(nicknames))
     roster, players = evening.roster.all_enrolled((*nicknames, *names))
     children = [player for player in players if roster[player].child]
@@ -149,16 +165,32 @@ def offer_tutorial(script: Script) -> None:
 
 
 def take_tutorial(script: Script, command: Command) -> None:
-    ask_starter(script)
-    tutorial.tutorial(script, command)
+    ask_starter(script, at_once=False)
+    if not isinstance(script.evening.asking, questions.HeadCount):
+        tutorial.tutorial(script, command)
 
 
-def ask_starter(script: Script) -> None:
+def ask_starter(script: Script, at_once: bool = True) -> None:
+    """With no opponents there is nobody to choose, and the game begins `at_once` if it can."""
     evening, teams = script.evening, script.evening.roster.teams
+    if _has_no_cards(script):
+        return
     points = tuple(card.points for card in playable(dealing.chosen_cards(script), teams))
     if way_of(teams).worth(points) < (target := ways.target(evening)) * len(teams):
         script.say("deck_small", target=target)
-    ask_after_microphones(script, questions.Starter())
+    alone = not way_of(teams).has_opponents
+    ask_after_microphones(script, questions.Begin() if alone else questions.Starter())
+    if at_once and isinstance(script.evening.asking, questions.Begin):
+        start(script, Command("you_pick"))
+
+
+def _has_no_cards(script: Script) -> bool:
+    """A lone player cannot play a deck that lists no answers."""
+    if playable(dealing.chosen_cards(script), script.evening.roster.teams):
+        return False
+    script.say("no_listed_themes")
+    new_players(script)
+    return True
 
 
 def ask_after_microphones(script: Script, question: questions.Asked) -> None:
@@ -189,11 +221,17 @@ def said_hello(script: Script, _: Command) -> None:
 
 
 def start(script: Script, command: Command) -> None:
+    if _has_no_cards(script):
+        return
     roster = script.evening.roster
     named = roster.id_of(command.names[0]) if command.names else None
     starter = named or script.supplies.rng.choice(roster.present)
+    rivalry.take_up_series(script)
     dealing.deal(script, starter)
-    script.say("starts" if named else "starts_by_lot", player=roster[starter].name)
+    if script.game.way.has_opponents:
+        script.say("starts" if named else "starts_by_lot", player=roster[starter].name)
+    else:
+        script.way.open_game(script)
     remark(script, "start", script.game)
     proceed(script)
 
@@ -242,7 +280,7 @@ def rest(script: Script) -> None:
     clear_the_table(script)
     evening = script.evening
     script.change(roster=replace(evening.roster, teams=()), house=evening.options.house)
-    script.change(given_teams=False)
+    script.change(given_teams=False, story=Story(), forgetting=False)
     script.say("resting")
     script.ask(questions.Resting())
 

@@ -2,6 +2,9 @@
 
 from voicehost.dialogue import ways
 from voicehost.dialogue.script import Script
+from voicehost.dialogue.understanding import Command
+
+MOST_EXPECTED = 2
 
 
 def say_teams(script: Script) -> None:
@@ -18,7 +21,7 @@ def say_score(script: Script) -> None:
         script.say("no_score")
         return
     for row in sorted(rows, key=lambda row: -row.score):
-        script.say("standing", team=row.name, score=script.worth(row.score))
+        script.say("standing", team=row.nickname or row.name, score=script.worth(row.score))
 
 
 def say_score_and_stake(script: Script) -> None:
@@ -53,8 +56,24 @@ def say_stake(script: Script) -> None:
 
 
 def say_target(script: Script) -> None:
-    script.say("target", target=script.worth(script.game.target))
+    script.way.say_target(script)
+
+
+def say_expected(script: Script, _: Command) -> None:
+    """Only ever of a theme that has had its verdict."""
+    evening = script.evening
+    if not evening.answered:
+        script.say("expected_too_soon")
+    elif likely := (theme := evening.answered[-1].theme).answers:
+        count = 1 if theme.form == "dilemma" else MOST_EXPECTED
+        words = evening.wording.joined((answer[0] for answer in likely[:count]), "or")
+        script.say("expected", theme=theme.text.rstrip(" .?…"), words=words)
+    else:
+        script.say("expected_nothing")
 
 
 def say_cards_left(script: Script) -> None:
+    if (turns := script.game.turns_left) is not None:
+        script.tell(script.evening.wording.amount("turns_left", turns))
+        return
     script.say("cards_left", cards=script.evening.wording.amount("cards", len(script.game.pile)))

@@ -41,8 +41,8 @@ def tutorial(script: Script, _: Command) -> None:
     """One card for nothing. The game, and what can be appealed in it, stay as they were."""
     evening, back = script.evening, script.interrupt()
     stand_ins, here = evening.wording.data["practice"], evening.roster.present
-    players = here[:2] if len(here) > 1 else tuple(stand_ins["players"])
-    judges = here[2:4] or (stand_ins["judges"],)
+    players = here[:2] or tuple(stand_ins["players"])
+    judges = here[2:4] or here or (stand_ins["judges"],)
     summarise(script)
     script.say("practice", team=evening.listed(players))
     back = evening.practice.back if evening.practice else back

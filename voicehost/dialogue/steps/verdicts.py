@@ -10,6 +10,7 @@ from voicehost.dialogue.evening import Evening
 from voicehost.dialogue.flourishes.story import MomentKind
 from voicehost.dialogue.messages import Replay, Ruled
 from voicehost.dialogue.script import Script
+from voicehost.dialogue.steps import family
 from voicehost.dialogue.steps.cards import proceed
 from voicehost.dialogue.steps.moments import remark
 from voicehost.rules.actions import Settle
@@ -20,7 +21,9 @@ from voicehost.verdicts import Judgement
 
 
 def own_word(evening: Evening) -> tuple[str, ...]:
-    return () if evening.practice else ways.of(evening).own_word(evening.game)
+    if practice := evening.practice:
+        return practice.answer.theme.answers[0] if len(practice.players) == 1 else ()
+    return ways.of(evening).own_word(evening.game)
 
 
 def alike(evening: Evening, theme: Theme, one: str, other: str) -> bool:
@@ -73,12 +76,15 @@ def outcome_of(evening: Evening, answer: Answer, shout: Judgement) -> Outcome:
 
 
 def report(script: Script, answer: Answer, outcome: Outcome) -> None:
-    more: dict[str, int] = {"step": answer.step} if answer.step else {}
+    more: dict[str, object] = {"step": answer.step} if answer.step else {}
+    if own := own_word(script.evening):
+        more["sheep"] = own[0]
     if script.evening.practice:
         more["practice"] = True
     script.event(
         "verdict", verdict=outcome.verdict, heard=list(outcome.heard), by=outcome.by, **more
     )
+    family.learn(script, answer, outcome)
     if answer.has_sound:
         script.outputs.append(Ruled(answer.theme_id, outcome.verdict, outcome.by))
 
@@ -95,7 +101,11 @@ def settle(script: Script, outcome: Outcome) -> None:
     """The verdict on a sheep card, or on a practice card."""
     evening, answer = script.evening, script.evening.answer
     report(script, answer, outcome)
-    show(script, answer.theme.text, evening.answering, outcome)
+    own, shown = "".join(own_word(evening)[:1]), outcome
+    if own:
+        said = outcome.heard[:1] or ("",)
+        shown = replace(outcome, heard=(*said, own), speakers=(*evening.answering, ""))
+    show(script, answer.theme.text, evening.answering, shown)
     if practice := evening.practice:
         _pronounce(script, outcome)
         if outcome.verdict == "same":
@@ -103,7 +113,7 @@ def settle(script: Script, outcome: Outcome) -> None:
             script.change(practice=None)
             script.ask(practice.back)
         else:
-            script.say("practice_missed")
+            script.say("practice_missed", own=own)
             script.ask(questions.PracticeAgain())
         return
     before = script.game
@@ -141,6 +151,8 @@ def say_difference(script: Script, words: Sequence[str]) -> None:
 
 def follow(script: Script, before: Game, outcome: Outcome, moment: MomentKind) -> None:
     """Says what a card's verdict cost or won, and moves on."""
+    if moment == "overturned" and script.evening.story.result:
+        family.reopen_game(script)
     script.way.after_verdict(script, before, outcome)
     if outcome.verdict == "same" and script.game.phase == "over":
         script.say("cashed_for_you", "cash_in")

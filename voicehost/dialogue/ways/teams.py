@@ -21,4 +21,4 @@ class Teams(Way):
     def crown(self, script: Script) -> None:
         evening, game = script.evening, script.game
         key = "won" if game.winners in game.lineup else "won_shared"
-        script.say(key, "victory", winners=evening.listed(game.winners))
+        script.say(key, "victory", winners=evening.team_name(game.winners))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from voicehost.dialogue.answers import Outcome
 from voicehost.dialogue.evening import Evening
+from voicehost.dialogue.flourishes import series
 from voicehost.dialogue.view import Standing
 from voicehost.rules.actions import Lineup
 from voicehost.rules.game import Game
@@ -32,10 +33,24 @@ class Way(ABC):
         """The rows of the scoreboard and of the `score` event, the teams first."""
         game = evening.game
         playing = game.playing if game.phase != "over" else ()
+        wins = series.wins(evening.story, game.lineup)
         return tuple(
-            Standing(evening.listed(team), score, team[0] in playing, team[0] in game.winners)
+            Standing(
+                evening.listed(team),
+                score,
+                team[0] in playing,
+                team[0] in game.winners,
+                nickname=evening.nickname(team),
+                games_won=wins[team],
+            )
             for team, score in zip(game.lineup, game.scores, strict=True)
         )
+
+    def say_target(self, script: Script) -> None:
+        script.say("target", target=script.worth(script.game.target))
+
+    def open_game(self, script: Script) -> None:  # noqa: B027
+        """Comes before the first card of a game that has no starter to name."""
 
     def open_turn(self, script: Script) -> None:  # noqa: B027
         """Comes before a turn's first card, and with "whose turn"."""

@@ -1,0 +1,86 @@
+"""What outlasts a game: a series, and the names of the teams."""
+
+from voicehost.dialogue.flourishes import Story, series, team_names
+from voicehost.dialogue.flourishes.story import Side
+from voicehost.dialogue.script import Script
+from voicehost.dialogue.understanding import Command
+from voicehost.rules.actions import Lineup
+
+
+def _lineup(script: Script) -> Lineup:
+    return script.game.lineup if script.evening.record else script.evening.roster.teams
+
+
+def _called(script: Script, side: Side) -> str:
+    evening = script.evening
+    return evening.team_name(side) if side else evening.wording.word(script.way.name)
+
+
+def begin_series(script: Script, command: Command) -> None:
+    evening, best_of = script.evening, command.number or 3
+    if not 2 <= best_of <= series.LONGEST:
+        script.say("series_range", longest=series.LONGEST)
+        return
+    script.change(story=series.begun(evening.story, best_of, this_game=bool(evening.record)))
+    wins = evening.wording.amount("wins", best_of // 2 + 1)
+    script.say("series_begun", n=best_of, wins=wins)
+    say_series(script)
+
+
+def say_series(script: Script) -> None:
+    """Where a series stands, once it has a game behind it."""
+    story = script.evening.story
+    if story.series and series.games(story) and _lineup(script):
+        say_games_won(script)
+
+
+def say_games_won(script: Script) -> None:
+    story, wording, lineup = script.evening.story, script.evening.wording, _lineup(script)
+    if not (lineup and series.games(story)):
+        script.say("no_games_yet")
+        return
+    wins = series.wins(story, lineup)
+    champion = series.champion(story, lineup)
+    if champion is not None:
+        script.say("series_won", team=_called(script, champion), n=wins[champion])
+    elif len(set(wins.values())) == 1:
+        script.say("series_level", wins=wording.amount("wins", max(wins.values())))
+    else:
+        for side, count in wins.items():
+            if count:
+                script.say(
+                    "games_won", team=_called(script, side), wins=wording.amount("wins", count)
+                )
+
+
+def take_up_series(script: Script) -> None:
+    """One that was left between two games goes on, if the same teams come back."""
+    evening, kept = script.evening, script.evening.kept
+    if kept and kept.story.series and evening.story == Story():
+        teams = kept.record.game.lineup
+        same_teams = set(map(frozenset, teams)) == set(map(frozenset, evening.roster.teams))
+        if same_teams and series.champion(kept.story, teams) is None:
+            script.change(story=kept.story)
+            script.say("series_goes_on", n=kept.story.series.best_of)
+            say_series(script)
+
+
+def name_team(script: Script, team: Side, name: str) -> None:
+    evening, name = script.evening, name[:1].upper() + name[1:]
+    if len(name) > team_names.LONGEST or not name.isprintable():
+        script.say("team_name_too_long")
+    elif team_names.is_taken(evening.story, team, name):
+        script.say("team_name_taken")
+    else:
+        script.change(story=team_names.named(evening.story, team, name))
+        script.say("team_named", players=evening.listed(team), name=name)
+
+
+def suggest_names(script: Script) -> None:
+    """For the teams that have none; or, if all have, new ones all round."""
+    teams, story = script.evening.roster.teams, script.evening.story
+    for team in [team for team in teams if not team_names.name_of(story, team)] or teams:
+        evening = script.evening
+        name_team(
+            script, team, team_names.suggested(evening.story, evening.lang, script.supplies.rng)
+        )
