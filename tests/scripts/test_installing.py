@@ -71,7 +71,8 @@ def test_the_last_commit_installs_from_git_and_speaks_with_piper(installer, tmp_
         assert result.returncode == 0, result.stderr
         return result.stdout
 
-    run(*installer, f"voicehost[piper] @ git+{ROOT.as_uri()}@HEAD")
+    run("git", "clone", "--quiet", ROOT, "clone")
+    run(*installer, f"voicehost[piper] @ git+{(tmp_path / 'clone').as_uri()}")
     environment["XDG_CACHE_HOME"] = str(tmp_path / "cache")
     voicehost = tmp_path / "bin/voicehost"
     assert "Ana" in run(voicehost, "--text", "--teams", "Ana,Ben/Cleo,Dan", typed="no\nquit\n")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from voicehost import loading, log
+from voicehost.downloads.slim import slim
 from voicehost.worker import Channel
 
 
@@ -53,6 +54,8 @@ def _voice(fetched: Path, built: Path) -> None:
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     onnxruntime.InferenceSession(str(network), options, providers=["CPUExecutionProvider"])
     shutil.move(fetched, built)
+    with contextlib.suppress(Exception):  # it also speaks as it is
+        slim(built / network.name)
 
 
 def serve(parent: Channel) -> None:

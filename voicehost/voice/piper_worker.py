@@ -4,30 +4,66 @@ import contextlib
 import ctypes
 import json
 import os
+import subprocess
+import sys
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
+from voicehost import folders
+from voicehost.downloads import slim
 from voicehost.samples import Samples
 from voicehost.worker import Channel
 
+_PIECE, _MARGIN = 100, 12  # frames of 12 ms; the decoder looks 11 to each side
 
-@lru_cache(maxsize=1)
-def _load(model: str) -> PiperVoice:
+
+def _session(network: Path) -> onnxruntime.InferenceSession:
     # PiperVoice.load would take every core and keep the memory of its longest sentence.
     options = onnxruntime.SessionOptions()
     options.enable_cpu_mem_arena = False
     options.enable_mem_pattern = False
-    # Optimising this graph doubles the time to load it, and it runs no faster.
+    # Optimising doubles the time to load, runs no faster, and would widen the slim weights.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.execution_order = onnxruntime.ExecutionOrder.PRIORITY_BASED  # as in the file
     options.intra_op_num_threads = 2
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(str(network), options, providers=["CPUExecutionProvider"])
+
+
+class _InPieces:
+    """Runs a slim voice's two networks as if they were Piper's one."""
+
+    def __init__(self, encoder: Path, decoder: Path) -> None:
+        self._encoder, self._decoder = _session(encoder), _session(decoder)
+
+    def run(self, _outputs: None, inputs: dict[str, object]) -> list[Samples]:
+        (frames,) = self._encoder.run(None, inputs)
+        name, pieces = self._decoder.get_inputs()[0].name, []
+        for start in range(0, frames.shape[2], _PIECE):
+            before = min(start, _MARGIN)
+            piece = frames[:, :, start - before : start + _PIECE + _MARGIN]
+            sound = self._decoder.run(None, {name: piece})[0].reshape(piece.shape[2], -1)
+            pieces.append(sound[before : before + _PIECE].ravel())
+        return [np.concatenate(pieces)]
+
+
+@lru_cache(maxsize=1)
+def _load(model: str) -> PiperVoice:
     config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_text(encoding="utf-8")))
-    session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    parts = slim.parts_of(Path(model))
+    if Path(model).is_relative_to(folders.data().resolve()) and not parts[0].exists():
+        # Installed by an earlier version. Another process gives back the memory that this takes.
+        subprocess.run([sys.executable, "-P", slim.__file__, model], stdin=subprocess.DEVNULL)
+    try:
+        session: Any = _InPieces(*parts)
+    except Exception:  # it could not be slimmed; the library raises nothing narrower
+        session = _session(Path(model))
     return PiperVoice(session=session, config=config, espeak_data_dir=Path(ESPEAK_DATA_DIR.name))
 
 
