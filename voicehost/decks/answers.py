@@ -10,6 +10,7 @@ from voicehost.decks.text import quote
 # A separator that is part of an answer is swapped for a control character, which no cell holds.
 _HIDE = str.maketrans(",/=;", "\x01\x02\x03\x04")
 _SHOW = str.maketrans("\x01\x02\x03\x04", ",/=;")
+_NEEDS_CARE = re.compile(r"[;|\n/=]|,\d")
 _FIRM_SEPARATORS = re.compile(r"[;|\n]")
 _ENTITY = re.compile(r"&(?:amp|apos|quot|nbsp|lt|gt|[a-zA-Z](?:acute|grave|circ|uml|cedil)|#\w+);")
 _FIGURES = re.compile(r"(?<![\d,])\d++(?:,\d++)+")
@@ -29,6 +30,8 @@ class Value(str):
 def split_answers(draft: Draft, place: str, cell: str, language: str | None) -> list[Spellings]:
     if isinstance(cell, Value):
         return [(str(cell),)]
+    if not _NEEDS_CARE.search(cell):  # the usual case, and most of a large deck's loading time
+        return list(zip(cell.split(",")))
     cell = re.sub("[\x01-\x04]", "", cell)
     for whole in (_ENTITY, _FRACTION_OR_DATE, words.pattern("one_answer")):
         cell = whole.sub(_hidden, cell) if re.search("[&/=]", cell) else cell

@@ -21,6 +21,7 @@ _DELIMITERS = ("\t", ";", ",", "|")
 # Decoding removes this character, so with it a whole line is one cell.
 _NO_DELIMITER = "\x1f"
 _HEAD_CHARS = 50_000
+_MARKDOWN_RULE = re.compile(r"(?::?-{3,}:?)? *")
 
 
 def read_csv(draft: Draft, file: str, source: str) -> None:
@@ -105,8 +106,7 @@ def _rows(file: str, source: str, delimiter: str, whole: bool) -> Iterator[Row]:
                 return
             if cells and cells[-1].endswith("\x00"):
                 break
-            is_rule = all(re.fullmatch(r"(?::?-{3,}:?)? *", cell) for cell in cells)  # Markdown's
-            if not is_blank(cells) and not is_rule:
+            if not is_blank(cells) and not all(map(_MARKDOWN_RULE.fullmatch, cells)):
                 line = "".join(lines[number - 1 : reader.line_num])
                 spaced = _spaced(line, cells) if delimiter == "," else None
                 yield Row(file, "line", number, cells, spaced)
