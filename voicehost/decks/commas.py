@@ -1,6 +1,7 @@
 """CSV typed by hand, where a comma that belongs to a theme or a number has no quotes around it."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 
 from voicehost.decks.draft import Draft
@@ -36,13 +37,14 @@ def with_sentences_whole(
     likely_cut = [row for cut, row in doubtful if cut or _is_phrase(row.cells[theme + 1])]
     if suspects := likely_cut or [row for _, row in doubtful]:
         first = suspects[0]
-        others = ", ".join(str(row.number) for row in suspects[1:11]) + ", ..." * (
-            len(suspects) > 11
-        )
+        numbers = ", ".join(str(row.number) for row in suspects[1:])
+        others = textwrap.shorten(numbers, 60, placeholder=" and more")
         (draft.warn if likely_cut else draft.note)(
             first.place,
             f"the theme {quote(first.cells[theme])} ends at a comma, before "
-            f"{quote(first.cells[theme + 1])}. {_REMEDY}" + f" Also on: {others}." * bool(others),
+            f"{quote(first.cells[theme + 1])}. {_REMEDY}"
+            + f" The same on lines {others}."
+            * bool(others),
         )
     return rows
 
