@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
-from queue import SimpleQueue
 from random import Random
 from typing import Annotated, Any, Literal
 
@@ -16,14 +15,14 @@ import typer
 from typer import Option
 
 from voicehost.cli import flags
+from voicehost.cli.page import WatchedInbox, serve_page
 from voicehost.dialogue.conversation import Conversation
-from voicehost.dialogue.messages import typed
 from voicehost.dialogue.settings import House, Options
 from voicehost.errors import BadInput, Failure
 from voicehost.runtime.effects import Effects
 from voicehost.runtime.events import log_to
 from voicehost.runtime.keyboard import keyboard
-from voicehost.runtime.typed import Inbox, play_typed
+from voicehost.runtime.typed import play_typed
 from voicehost.store.memory import Memory
 
 
@@ -90,6 +89,9 @@ def play(
         Literal["local", "lan"] | None,
         Option(metavar="[lan]", help="Serve the table page, here or to the home network."),
     ] = None,
+    page_port: Annotated[
+        int | None, Option(min=1, max=65535, metavar="N", help="The page's port. Default: 8723.")
+    ] = None,
     events: Annotated[Path | None, Option(metavar="FILE", help="Append JSON events.")] = None,
     record: Annotated[
         Path | None, Option(metavar="FOLDER", help="Keep each judged answer's sound.")
@@ -122,6 +124,8 @@ def play(
             stack.enter_context(_failures_aloud(lang or fallback_lang))
         if text and record:
             raise BadInput("a typed game has no sound to record: drop --record or --text")
+        if page_port and not page:
+            raise BadInput("--page-port is the table page's: add --page or --page lan")
         own = flags.own_decks(deck or ())
         lineup = flags.lineup_from(teams, players)
         given = flags.given_settings(judge, articulation, lightning_time)
@@ -152,7 +156,7 @@ def play(
         effects = Effects(lambda: time.monotonic() - started, memory)
         if events:
             effects.listeners.append(log_to(events))
-        inbox: Inbox = SimpleQueue()
+        inbox = WatchedInbox()
         notices = memory.take_notices()
         equipment = None
         if not text:
@@ -172,26 +176,13 @@ def play(
             options, settings, cards_for, memory.themes, Random(seed), packs_for
         )
         if page:
-            _serve_page(stack, page == "lan", effects, inbox)
+            serve_page(stack, page == "lan", page_port, effects, inbox)
         stack.enter_context(keyboard(inbox.put, conversation.hides_typing, options.spoken))
         script = conversation.start(None if new else memory.saved, notices, memory.family)
         if equipment:
             equipment.host(conversation, script, effects, inbox, record)
         else:
             play_typed(conversation, script, effects, inbox)
-
-
-def _serve_page(stack: contextlib.ExitStack, lan: bool, effects: Effects, inbox: Inbox) -> None:
-    from voicehost.page import TablePage
-
-    page = TablePage(lan, lambda words: inbox.put(typed(words)))
-    stack.callback(page.close)
-    link = page.start()
-    print(f"The table page: {link}", flush=True)
-    if lan:
-        print(page.qr_text(), flush=True)
-    effects.screens.append(page.show)
-    effects.event("page", url=link)
 
 
 @contextlib.contextmanager

@@ -1,5 +1,6 @@
-"""The table page: the game on a TV, a tablet or a phone."""
+"""The table page: the game on a TV, and a seat for each phone."""
 
-from voicehost.page.table import DEFAULT_PORT, TablePage
+from voicehost.page.link import Link
+from voicehost.page.table import TablePage
 
-__all__ = ["DEFAULT_PORT", "TablePage"]
+__all__ = ["Link", "TablePage"]

@@ -1,16 +1,14 @@
 """Who may use the page, and what a browser may do with it."""
 
 import secrets
-from dataclasses import dataclass
 
 from aiohttp import web
 
+from voicehost.page.link import Link
+
+_NOTHING = "default-src 'none'; base-uri 'none'; frame-ancestors 'none'"
 HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
-        "frame-ancestors 'none'"
-    ),
+    "Content-Security-Policy": f"{_NOTHING}; form-action 'none'",
     "Cache-Control": "no-store",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
@@ -18,29 +16,22 @@ HEADERS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Guard:
-    addresses: tuple[str, ...]
-    port: int
-    # Empty on loopback, where only this machine can connect.
-    token: str
+def allowing(*directives: str) -> dict[str, str]:
+    return {"Content-Security-Policy": "; ".join([_NOTHING, *directives])}
 
-    @property
-    def query(self) -> str:
-        return f"?token={self.token}" if self.token else ""
 
-    @property
-    def link(self) -> str:
-        return f"http://{self.addresses[0]}:{self.port}/{self.query}"
+def check_origin(request: web.Request, link: Link) -> None:
+    """Host stops a web site whose name points here; Origin, one that posts here."""
+    host = request.headers.get("Host", "").lower()
+    if not link.is_here(host):
+        raise web.HTTPForbidden(text='Unknown host name. Say "show the link", and open that.')
+    if request.headers.get("Origin", f"http://{host}") != f"http://{host}":
+        raise web.HTTPForbidden(text="Other sites cannot use the table page.")
 
-    def check(self, request: web.Request) -> None:
-        """Host stops a web site whose name points here; Origin, one that posts here."""
-        host = request.headers.get("Host", "").lower()
-        name, _, port = host.partition(":")
-        if name not in (*self.addresses, "localhost") or (port or "80") != str(self.port):
-            raise web.HTTPForbidden(text="Unknown host name. Open the link that the host printed.")
-        if request.headers.get("Origin", f"http://{host}") != f"http://{host}":
-            raise web.HTTPForbidden(text="Other sites cannot use the table page.")
-        given = request.query.get("token", "").encode(errors="replace")
-        if self.token and not secrets.compare_digest(given, self.token.encode()):
-            raise web.HTTPForbidden(text="Wrong token. Scan the code or open the whole link.")
+
+def has_token(request: web.Request, link: Link) -> bool:
+    return not link.lan or is_secret(request.query.get("token", ""), link.token)
+
+
+def is_secret(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())

@@ -1,13 +1,8 @@
 """The page's routes. All of this runs in the server's own thread."""
 
-import asyncio
 import io
-import json
 import time
-from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import asdict
 from importlib import resources
 from pathlib import Path
 
@@ -15,134 +10,122 @@ import segno
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from voicehost import lang
+from voicehost import log
+from voicehost.dialogue.messages import Input, Seated
 from voicehost.dialogue.view import View
-from voicehost.page.guard import HEADERS, Guard
+from voicehost.page import guard
+from voicehost.page.bodies import MAX_BODY_BYTES
+from voicehost.page.gate import Gate
+from voicehost.page.inputs import Inputs
+from voicehost.page.screens import Screens
+from voicehost.page.state import Host, State
 
-MAX_TEXT_CHARS = 300
-MAX_SCREENS = 32
-MAX_INPUTS_A_SECOND = 20
-_MAX_BODY_BYTES = 4096
-_HEARTBEAT_S = 5.0
-_PATIENCE_S = 10.0
+# A phone that reloads, or loses the Wi-Fi for a moment, has not left.
+_PHONE_GRACE_S = 10.0
 
-_STATIC = Path(__file__).parent / "static"
 _FONT = resources.files("font_fredoka_one") / "files" / "FredokaOne-Regular.ttf"
-_FILES = {
-    "/": ("index.html", "text/html"),
-    "/page.css": ("page.css", "text/css"),
-    "/scene.css": ("scene.css", "text/css"),
-    "/board.css": ("board.css", "text/css"),
-    "/page.js": ("page.js", "text/javascript"),
-    "/icon.svg": ("icon.svg", "image/svg+xml"),
-}
+_STATIC = Path(__file__).parent / "static"
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_FILES = [path.name for path in _STATIC.iterdir() if path.suffix in _TYPES]
 
 
 class Site:
-    def __init__(self, guard: Guard, on_input: Callable[[str], None], view: View) -> None:
-        self._guard = guard
-        self._on_input = on_input
-        self._view = view
-        self._screens: set[asyncio.Event] = set()
-        self._input_times: deque[float] = deque(maxlen=MAX_INPUTS_A_SECOND)
-        self._closing = False
+    def __init__(self, state: State, send: Callable[[Input], None]) -> None:
+        self._state, self._send = state, send
+        self._gate = Gate(state.link, lambda: state.view.lang)
+        self._screens = Screens(state, self.count_phones)
+        self._phones_seen_s: dict[str, float] = {}
+        self.inputs = Inputs(state, send, self.refresh)
 
     def application(self) -> web.Application:
-        @web.middleware
-        async def guarded(request: web.Request, handler: Handler) -> web.StreamResponse:
-            self._guard.check(request)
-            return await handler(request)
-
         async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
-            response.headers.update(HEADERS)
+            for name, value in guard.HEADERS.items():
+                response.headers.setdefault(name, value)
 
-        app = web.Application(middlewares=[guarded], client_max_size=_MAX_BODY_BYTES)
+        app = web.Application(middlewares=[self._guarded], client_max_size=MAX_BODY_BYTES)
         app.on_response_prepare.append(add_headers)
-        app.add_routes(web.get(route, self._file) for route in _FILES)
+        app.add_routes(web.get(f"/{name}", self._file) for name in _FILES)
+        app.router.add_get("/", self._page)
         app.router.add_get("/font.ttf", self._font)
         app.router.add_get("/qr.svg", self._qr)
-        app.router.add_get("/state", self._state)
-        app.router.add_get("/events", self._events, allow_head=False)
-        app.router.add_post("/say", self._say)
+        app.router.add_get("/state", self._snapshot)
+        app.router.add_get("/events", self._screens.stream, allow_head=False)
+        app.router.add_get("/socket", self._screens.socket, allow_head=False)
+        app.router.add_post("/say", self.inputs.say)
+        app.router.add_post("/press", self.inputs.press)
+        app.router.add_post("/answer", self.inputs.answer)
+        app.router.add_post("/seat", self.inputs.seat)
         return app
 
     def show(self, view: View) -> None:
-        if view != self._view:
-            self._view = view
-            self._wake_screens()
+        if view != self._state.view:
+            self._state.view = view
+            self._state.seats.follow(view)
+            self.refresh()
 
-    def close(self) -> None:
-        self._closing = True
-        self._wake_screens()
+    def report(self, host: Host) -> None:
+        if host != self._state.host:
+            self._state.host = host
+            self._screens.wake()
 
-    def _wake_screens(self) -> None:
-        for changed in self._screens:
-            changed.set()
+    def refresh(self) -> None:
+        self.count_phones()
+        self._screens.wake()
 
-    def _snapshot(self) -> str:
-        labels = lang.read(self._view.lang, "page")
-        return json.dumps({"format": 1, **asdict(self._view), "labels": labels})
+    def count_phones(self) -> None:
+        state, now_s = self._state, time.monotonic()
+        seen_s = self._phones_seen_s | dict.fromkeys(self._screens.keys(), now_s)
+        self._phones_seen_s = {key: at for key, at in seen_s.items() if now_s - at < _PHONE_GRACE_S}
+        players = (state.seats.player(key, state.view) for key in self._phones_seen_s)
+        phones = frozenset(player.id for player in players if player)
+        if phones != state.phones:
+            state.phones = phones
+            self._send(Seated(phones))
+            self._screens.wake()
+
+    @web.middleware
+    async def _guarded(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        link = self._state.link
+        guard.check_origin(request, link)
+        try:
+            if link.lan and (request.method, request.path) == ("POST", "/"):
+                return await self._gate.enter(request)
+            if guard.has_token(request, link):
+                return await handler(request)
+        except (web.HTTPException, ConnectionError):
+            raise
+        except Exception as error:
+            log.keep("serving the page", error)
+            raise
+        if request.path == "/":
+            return self._gate.form("replaced" if "token" in request.query else "")
+        raise web.HTTPForbidden(text="Wrong token. Scan the code or open the whole link.")
+
+    def _linked(self, name: str) -> str:
+        text = (_STATIC / name).read_text(encoding="utf-8")
+        return text.replace("?token=", self._state.link.query)
+
+    async def _page(self, request: web.Request) -> web.Response:
+        own = [f"{kind}-src 'self'" for kind in ("script", "style", "img", "font")]
+        # Older browsers do not count a WebSocket to the same host as 'self'.
+        connect = f"connect-src 'self' ws://{request.host}"
+        policy = guard.allowing(*own, connect, "form-action 'none'")
+        page = self._linked("index.html").replace(
+            "<!-- drawings -->", self._linked("drawings.html")
+        )
+        return web.Response(text=page, content_type="text/html", headers=policy)
 
     async def _file(self, request: web.Request) -> web.Response:
-        name, content_type = _FILES[request.path]
-        text = (_STATIC / name).read_text(encoding="utf-8")
-        linked = text.replace("?token=", self._guard.query)
-        return web.Response(text=linked, content_type=content_type)
+        name = request.path.removeprefix("/")
+        return web.Response(text=self._linked(name), content_type=_TYPES[Path(name).suffix])
 
     async def _font(self, request: web.Request) -> web.Response:
         return web.Response(body=_FONT.read_bytes(), content_type="font/ttf")
 
     async def _qr(self, request: web.Request) -> web.Response:
         picture = io.BytesIO()
-        segno.make_qr(self._guard.link).save(picture, kind="svg", light="white", omitsize=True)
+        segno.make_qr(self._state.link.url).save(picture, kind="svg", light="white", omitsize=True)
         return web.Response(body=picture.getvalue(), content_type="image/svg+xml")
 
-    async def _state(self, request: web.Request) -> web.Response:
-        return web.json_response(text=self._snapshot())
-
-    async def _events(self, request: web.Request) -> web.StreamResponse:
-        """Nothing is queued for a screen: a slow one skips to the newest view."""
-        if len(self._screens) >= MAX_SCREENS:
-            raise web.HTTPServiceUnavailable(text="Too many screens are open. Close one.")
-        changed = asyncio.Event()
-        changed.set()
-        self._screens.add(changed)
-        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
-        try:
-            await response.prepare(request)
-            while changed.is_set() or not self._closing:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(changed.wait(), _HEARTBEAT_S)
-                event = f"data: {self._snapshot()}" if changed.is_set() else "event: beat\ndata:"
-                changed.clear()
-                await asyncio.wait_for(response.write(f"{event}\n\n".encode()), _PATIENCE_S)
-        except (ConnectionError, TimeoutError):
-            if request.transport:
-                request.transport.abort()
-        finally:
-            self._screens.discard(changed)
-        return response
-
-    async def _say(self, request: web.Request) -> web.Response:
-        # A form on another site cannot send this type, whatever its browser says of its origin.
-        if request.content_type != "application/json":
-            raise web.HTTPUnsupportedMediaType(text="Send application/json.")
-        try:
-            text = json.loads(await asyncio.wait_for(request.read(), _PATIENCE_S))["text"]
-        except (ValueError, KeyError, TypeError, RecursionError, TimeoutError):
-            text = None
-        if not isinstance(text, str) or len(text) > MAX_TEXT_CHARS or not (line := _line(text)):
-            raise web.HTTPBadRequest(
-                text=f'Send {{"text": "..."}} with 1 to {MAX_TEXT_CHARS} characters.'
-            )
-        now = time.monotonic()
-        if len(self._input_times) == MAX_INPUTS_A_SECOND and now - self._input_times[0] < 1:
-            raise web.HTTPTooManyRequests(text="Too many inputs. Wait a second.")
-        self._input_times.append(now)
-        self._on_input(line)
-        return web.Response(status=204)
-
-
-def _line(text: str) -> str:
-    """What could have been typed on one line of a terminal."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    async def _snapshot(self, request: web.Request) -> web.Response:
+        return web.json_response(text=self._state.for_screen(request.query.get("seat", "")))

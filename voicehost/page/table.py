@@ -1,9 +1,7 @@
 """The page as the game sees it: a server in a thread of its own, which the game never waits for."""
 
 import asyncio
-import io
 import logging
-import secrets
 import socket
 import threading
 import time
@@ -11,17 +9,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-import segno
 from aiohttp import web
 
+from voicehost.dialogue.messages import FromScreen, Handled, Input, LinkIs, ShowLink
 from voicehost.dialogue.view import View
 from voicehost.page.caption import Caption
-from voicehost.page.guard import Guard
-from voicehost.page.network import LOOPBACK, lan_addresses, listen
+from voicehost.page.link import Link
+from voicehost.page.network import listen
+from voicehost.page.seats import Seats
 from voicehost.page.site import Site
+from voicehost.page.state import State
 
-DEFAULT_PORT = 8723
 _GOODBYE_S = 0.5
+_ROUND_S = 2.0
 
 # A malformed request is its sender's problem: it must not print a traceback over the game.
 _LOG = logging.getLogger(__name__)
@@ -29,71 +29,83 @@ _LOG.addHandler(logging.NullHandler())
 
 
 class TablePage:
-    """`on_input` is called from the server's thread, and should only queue its line."""
+    """The three functions are called from any thread, and must not wait.
+
+    `send` queues an input for the game, `announce` tells people the link at first and whenever it
+    changes, and `is_stuck` says whether the game has stopped taking input.
+    """
 
     def __init__(
-        self, lan: bool, on_input: Callable[[str], None], port: int = DEFAULT_PORT
+        self,
+        lan: bool,
+        send: Callable[[Input], None],
+        announce: Callable[[Link], None] = lambda _: None,
+        is_stuck: Callable[[], bool] = lambda: False,
+        port: int | None = None,
     ) -> None:
-        self._lan = lan
-        self._on_input = on_input
-        self._port = port
-        self._link = ""
-        self._view = View()
+        self._send, self._announce, self._is_stuck = send, announce, is_stuck
+        listener = listen(lan, port)
+        self.link = Link(lan, listener.getsockname()[1])
         self._caption = Caption()
-        self._loop: asyncio.AbstractEventLoop | None = None
-        self._thread: threading.Thread | None = None
-        self._changed = asyncio.Event()
-        self._closing = False
-
-    def start(self) -> str:
-        """Returns the link. With no network, a `lan` link leads to this machine only."""
-        listener = listen(self._lan, self._port, any_port_will_do=self._port == DEFAULT_PORT)
-        guard = Guard(
-            addresses=(*(lan_addresses() if self._lan else ()), LOOPBACK),
-            port=listener.getsockname()[1],
-            token=secrets.token_urlsafe(16) if self._lan else "",
-        )
-        self._link = guard.link
+        self._seats = Seats()
+        self._site = Site(State(self.link, self._seats), self._pass_on)
+        self._closing = asyncio.Event()
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(
-            target=self._run, args=(self._loop, listener, guard), name="table page", daemon=True
+            target=self._run, args=(listener,), name="table page", daemon=True
         )
-        self._thread.start()
-        return self._link
-
-    def qr_text(self) -> str:
-        """The link as a QR code in block characters, with no escape codes."""
-        text = io.StringIO()
-        segno.make_qr(self._link).terminal(text, compact=True)
-        return text.getvalue().rstrip("\n")
+        self._announced = ""
+        self._announce_link()
 
     def show(self, view: View) -> None:
-        self._view = replace(view, line=self._caption.add(view.line, time.monotonic()))
-        self._wake()
+        captioned = replace(view, line=self._caption.add(view.line, time.monotonic()))
+        self._soon(lambda: self._site.show(captioned))
+        # Until now requests have waited, so that no screen is shown a game that never was.
+        if self._thread.ident is None:
+            self._thread.start()
+
+    def do(self, effect: Handled | ShowLink) -> None:
+        if isinstance(effect, Handled):
+            self._soon(lambda: self._site.inputs.handled(effect))
+            return
+        if effect.renew:
+            self.link.renew()
+        self.link.look_around()
+        self._announce_link()
+        self._soon(self._site.refresh)
+        self._send(LinkIs(self.link.address, self.link.code) if self.link.lan else LinkIs(""))
+
+    def follow(self, event: dict[str, object]) -> None:
+        if event["event"] == "forgotten":
+            self._seats.are_saved = False
 
     def close(self) -> None:
-        """Screens that are listening still get the last view."""
-        self._closing = True
-        self._wake()
-        if self._thread:
-            self._thread.join(4 * _GOODBYE_S)
+        """Screens that are listening still get the last view, and are told that the host quit."""
+        self._soon(self._closing.set)
+        if self._thread.ident is None:
+            self._thread.start()
+        self._thread.join(4 * _GOODBYE_S)
 
-    def _hear(self, line: str) -> None:
-        self._caption.end_burst()
-        self._on_input(line)
+    def _pass_on(self, message: Input) -> None:
+        if isinstance(message, FromScreen):
+            self._caption.end_burst()
+        self._send(message)
 
-    def _wake(self) -> None:
-        if self._loop:
-            with suppress(RuntimeError):  # already closed
-                self._loop.call_soon_threadsafe(self._changed.set)
+    def _announce_link(self) -> None:
+        self._announced = self.link.url
+        self._announce(self.link)
 
-    def _run(self, loop: asyncio.AbstractEventLoop, listener: socket.socket, guard: Guard) -> None:
-        with asyncio.Runner(loop_factory=lambda: loop) as runner, listener:
-            runner.run(self._serve(listener, Site(guard, self._hear, self._view)))
+    def _soon(self, work: Callable[[], None]) -> None:
+        with suppress(RuntimeError):  # already closed
+            self._loop.call_soon_threadsafe(work)
 
-    async def _serve(self, listener: socket.socket, site: Site) -> None:
+    def _run(self, listener: socket.socket) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner, listener:
+            runner.run(self._serve(listener))
+
+    async def _serve(self, listener: socket.socket) -> None:
         runner = web.AppRunner(
-            site.application(),
+            self._site.application(),
             access_log=None,
             logger=_LOG,
             handler_cancellation=True,
@@ -101,10 +113,17 @@ class TablePage:
         )
         await runner.setup()
         await web.SockSite(runner, listener).start()
-        while not self._closing:
-            await self._changed.wait()
-            self._changed.clear()
-            site.show(self._view)
-        site.show(self._view)
-        site.close()
+        while not self._closing.is_set():
+            self._make_the_round()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._closing.wait(), _ROUND_S)
+        self._site.report("gone")
         await runner.cleanup()
+
+    def _make_the_round(self) -> None:
+        self._site.report("stuck" if self._is_stuck() else "here")
+        self._site.count_phones()
+        self.link.look_around()
+        if self.link.url != self._announced:
+            self._announce_link()
+            self._site.refresh()

@@ -1,0 +1,80 @@
+"""Browsers that keep to this machine, and the TV and phones that they stand for."""
+
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+TV = {"width": 1920, "height": 1080}
+PHONE = {"width": 390, "height": 664}
+QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Every rule of axe-core, with the two that it leaves off: 7:1 contrast and the size of targets.
+RULES = {name: {"enabled": True} for name in ("color-contrast-enhanced", "target-size")}
+KEEP_REPLIES = """{
+    const fetched = window.fetch;
+    window.fetch = async (...request) => {
+        const reply = await fetched(...request);
+        const text = await reply.clone().text();
+        sessionStorage.replies += text;
+        return reply;
+    };
+}"""
+
+
+def program(*names):
+    found = next(filter(None, map(shutil.which, names)), None)
+    return found or pytest.skip(f"needs {names[0]} on the PATH")
+
+
+def chromium(playwright):
+    path = program("chromium", "chromium-browser")
+    return playwright.chromium.launch(executable_path=path, args=[*QUIET, "--disable-gpu"])
+
+
+class Screens:
+    """Each screen is a browser of its own, with its own storage."""
+
+    def __init__(self, browser):
+        self._browser, self._contexts, self.faults = browser, [], []
+
+    def open(self, url, viewport=TV, **more):
+        more = {"reduced_motion": "reduce", **more}
+        self._contexts.append(self._browser.new_context(viewport=viewport, **more))
+        return self.tab(self._contexts[-1], url)
+
+    def tab(self, context, url):
+        tab = context.new_page()
+        tab.messages = []
+        tab.add_init_script(KEEP_REPLIES)
+        tab.on("pageerror", self.faults.append)
+        tab.on("console", lambda m: "Content Security" in m.text and self.faults.append(m.text))
+        tab.on(
+            "websocket", lambda socket: socket.on("framereceived", lambda m: tab.messages.append(m))
+        )
+        tab.goto(url)
+        return tab
+
+    def phone(self, url, name=None, **more):
+        tab = self.open(url, PHONE, **more)
+        if name:
+            tab.locator("#players button", has_text=name).press("Enter")
+            tab.locator("#seat-button", has_text=name).wait_for()
+        return tab
+
+    def close(self):
+        for context in self._contexts:
+            context.close()
+
+
+def button(tab, phrase):
+    return tab.get_by_role("button", name=phrase, exact=True)
+
+
+def received(tab):
+    """Every message and every reply that has reached it, before a reload too."""
+    return "\n".join([tab.evaluate("sessionStorage.replies || ''"), tab.content(), *tab.messages])
+
+
+def assert_accessible(tab):
+    results = Axe().run(tab, options={"rules": RULES, "resultTypes": ["violations"]})
+    assert results.violations_count == 0, results.generate_report()

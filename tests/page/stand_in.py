@@ -1,0 +1,145 @@
+"""A page whose game is played by the test: it shows the views given, and keeps what is sent."""
+
+import json
+import queue
+import time
+from dataclasses import replace
+from http.client import HTTPConnection
+from urllib.parse import urlencode, urlsplit
+
+from voicehost.dialogue.messages import Handled, Seated
+from voicehost.dialogue.view import Button, Result, Seat, Standing, View, Word
+from voicehost.page import TablePage
+
+ANA, BEN, CLEO, DAN = SEATS = (
+    Seat("p1", "Ana", 0, "answers", asked=True),
+    Seat("p2", "Ben", 0, "answers", asked=True),
+    Seat("p3", "Cleo", 1, "opposes"),
+    Seat("p4", "Dan", 1, "opposes"),
+)
+THINKING = View(
+    line="A fruit. Say ready.",
+    theme="A fruit",
+    kind="sheep",
+    points=2,
+    standings=(Standing("Ana and Ben", 4, playing=True), Standing("Cleo and Dan", 5)),
+    target=7,
+    awaiting="ready",
+    speakers=("Ana", "Ben"),
+    takes_text=True,
+    options=("ready", "joker"),
+    extras=("too much talk", "repeat", "score", "help", "pause", "quit"),
+    question="q1",
+    asking="ready",
+    seats=SEATS,
+    answer_to="t1",
+    menu=(
+        Button("tutorial", "tutorial"),
+        Button("slower", "slower", "speed"),
+        Button("normal_speed", "normal speed", "speed", chosen=True),
+    ),
+)
+ANA_IS_IN = replace(THINKING, seats=(replace(ANA, answered=True), *SEATS[1:]))
+SHOUTING = replace(
+    THINKING,
+    line="1, 2, 3",
+    count="go",
+    awaiting="chorus",
+    options=(),
+    extras=("we missed",),
+    question="q2",
+)
+MATCHED = replace(
+    THINKING,
+    line="Apple and apple! Bank, or one more?",
+    heard=("apple", "apple"),
+    verdict="same",
+    last=Result("A fruit", "same", (Word("apple", "p1"), Word("apple", "p2")), ("p1", "p2"), "r1"),
+    at_stake=2,
+    awaiting="bank_or_risk",
+    options=("bank", "one more"),
+    takes_text=False,
+    question="q3",
+    answer_to="",
+)
+
+
+def crowd(teams, size, name="Marie-Antoinette"):
+    """The longest of everything, in French."""
+    seats = tuple(
+        Seat(f"p{n}", f"{name} {n}", n // size, *(("answers", True) if n < size else ()))
+        for n in range(teams * size)
+    )
+    names = [" et ".join(seat.name for seat in seats if seat.team == n) for n in range(teams)]
+    said = zip(("une crème solaire", "un parasol à rayures", "un maillot"), seats[:size])  # noqa: B905
+    words = tuple(Word(text, seat.id) for text, seat in said)
+    theme = "Une chose que l'on emporte à la plage quand il fait anticonstitutionnellement beau"
+    return replace(
+        MATCHED,
+        lang="fr",
+        line="Une bien longue explication des règles du jeu. " * 6,
+        theme=theme,
+        verdict="different",
+        last=Result(theme, "different", words, tuple(word.player for word in words), "r2"),
+        standings=tuple(Standing(name, n, playing=not n) for n, name in enumerate(names)),
+        seats=seats,
+        options=("on encaisse", "encore une"),
+        extras=tuple(f"une demande {n}" for n in range(8)),
+    )
+
+
+class StandIn:
+    """`outcome` is what becomes of each input, and `stuck` whether the game has hung."""
+
+    def __init__(self, view=THINKING, lan=False, port=0):
+        self.inputs, self.announced, self.phones = queue.Queue(), [], frozenset()
+        self.outcome, self.stuck = "done", False
+        self.page = TablePage(
+            lan, self._take, lambda link: self.announced.append(link.url), lambda: self.stuck, port
+        )
+        self.url, self.port = self.page.link.url, self.page.link.port
+        self.show = self.page.show
+        self.show(view)
+
+    def _take(self, message):
+        if isinstance(message, Seated):
+            self.phones = message.players
+            return
+        ticket = getattr(message, "ticket", 0)
+        self.inputs.put(replace(message, ticket=0) if ticket else message)
+        if ticket and self.outcome:
+            self.page.do(Handled(ticket, self.outcome))
+
+    def next_input(self):
+        return self.inputs.get(timeout=20)
+
+
+def eventually(find):
+    deadline = time.monotonic() + 90
+    while not (found := find()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
+
+
+def fetch(url, route, body=None, query=None, seat=None, **headers):
+    parts = urlsplit(url)
+    query = (parts.query if query is None else query) + ("&" + urlencode({"seat": seat})) * bool(
+        seat
+    )
+    connection = HTTPConnection(parts.hostname, parts.port, timeout=20)
+    connection.request(
+        "GET" if body is None else "POST",
+        f"{route}?{query}",
+        json.dumps(body) if isinstance(body, dict) else body,
+        {"Content-Type": "application/json", "Connection": "close", **headers},
+    )
+    return connection.getresponse()
+
+
+def state(url, seat=None):
+    return json.load(fetch(url, "/state", seat=seat))
+
+
+def views(stream):
+    return (json.loads(line[5:]) for line in stream if line.startswith(b"data: "))

@@ -1,0 +1,198 @@
+// What a screen can do now: the buttons, the secret answer and the free field.
+
+import { $, button, element, fill, keep } from "./dom.js?token=";
+import { post, remark } from "./host.js?token=";
+import { label, listed } from "./words.js?token=";
+
+const SETTLE_MS = 600;
+const MOST_BIG_BUTTONS = 4;
+const ANSWER_DUE = ["chorus", "turn"];
+// Of the menu's buttons, these cannot wait for it to be opened.
+const URGENT = ["appeal"];
+
+let view = null;
+let settling;
+let sending = Promise.resolve();
+// Whether this player last answered aloud, and so does not want a keyboard over the screen.
+let shouts = false;
+let typedSinceVerdict = false;
+
+const me = () => view.seats.find((seat) => view.you && seat.id === view.you.id);
+const isDue = () => ANSWER_DUE.includes(view.awaiting);
+// An appeal, a pause or any other question comes first.
+const takesWords = () => Boolean(view.answer_to) && (view.awaiting === "ready" || isDue() || !view.options.length);
+const answering = () => view.seats.filter((seat) => takesWords() && seat.role === "answers");
+const wantsText = () => view.takes_text && view.awaiting !== "ready" && !isDue();
+
+export function isOthersQuestion() {
+  return Boolean(me()) && !me().asked && view.seats.some((seat) => seat.asked);
+}
+
+// Buttons
+
+export function phraseButton(phrase, afterwards = () => {}) {
+  let shownFor = null;
+  const node = button("phrase live", phrase, async (click) => {
+    const question = click.detail && shownFor ? shownFor : view.question;
+    shownFor = null;
+    // The second half of a double click would answer the next question.
+    if (click.detail > 1) return;
+    afterwards();
+    // A word that is typed but not sent would be left behind by Ready.
+    if (node.classList.contains("usual") && view.awaiting === "ready") sendAnswer();
+    // The host reads a theme to its end before it takes a press.
+    node.classList.add("pressed");
+    await sending;
+    await post("press", { text: phrase, question });
+    node.classList.remove("pressed");
+  });
+  node.addEventListener("pointerdown", () => (shownFor = view.question));
+  return node;
+}
+
+function drawButtons(before) {
+  const options = isOthersQuestion() ? [] : view.options;
+  const wordFirst = me() && answering().includes(me()) && !me().answered && !shouts;
+  keep($("options"), options, phraseButton).forEach((node, index) => {
+    node.classList.toggle("usual", index === 0);
+    node.classList.toggle("second", Boolean(wordFirst));
+  });
+  $("options").classList.toggle("crowded", options.length > MOST_BIG_BUTTONS);
+  const urgent = view.menu.filter((entry) => URGENT.includes(entry.intent)).map((entry) => entry.phrase);
+  const extras = [...urgent, ...view.extras].filter((phrase) => !options.includes(phrase));
+  keep($("extras"), extras, phraseButton);
+  if (before && before.question !== view.question) {
+    document.body.classList.add("settling");
+    clearTimeout(settling);
+    settling = setTimeout(() => document.body.classList.remove("settling"), SETTLE_MS);
+  }
+}
+
+// A player's own step
+
+function stepText() {
+  const player = me();
+  if (!player) return "";
+  const others = (seats) => ({ names: listed(view, seats), n: seats.length });
+  if (answering().includes(player)) {
+    const late = answering().filter((seat) => !seat.answered);
+    if (!player.answered) return label(view, "steps.answer", player);
+    return late.length ? label(view, "steps.waiting", others(late)) : label(view, "steps.all_in");
+  }
+  if (isOthersQuestion()) {
+    const asked = others(view.seats.filter((seat) => seat.asked));
+    return label(view, player.role === "sits_out" ? "steps.sits_out" : "steps.theirs", asked);
+  }
+  if (!player.asked || !view.options.length) return "";
+  return label(view, `asked.${view.awaiting in view.labels.asked ? view.awaiting : "other"}`, player);
+}
+
+function drawStep() {
+  fill($("step"), stepText());
+  $("step").hidden = !stepText();
+  if (!me() || !me().answered || !takesWords()) return fill($("own-word"));
+  if (!view.you.word) return fill($("own-word"), label(view, "word_elsewhere"));
+  fill($("own-word"), label(view, "your_word"), " ", element("bdi", "", view.you.word));
+}
+
+// The secret answer
+
+// Those whose word this screen can give: its own player's, or with no seat, anybody's.
+function answerers() {
+  const mayCorrect = view.kind === "lightning" || (!view.count && !isDue());
+  const open = answering().filter((seat) => !seat.answered || mayCorrect || (isDue() && seat.asked));
+  if (view.you) return open.filter((seat) => seat === me());
+  return open.filter((seat) => !(seat.answered && view.phones.includes(seat.id)));
+}
+
+function drawAnswerField(before) {
+  const field = $("answer");
+  const players = answerers();
+  if (before && before.answer_to !== view.answer_to) field.value = "";
+  $("answering").hidden = !players.length;
+  field.type = view.you ? "text" : "password";
+  const chooser = $("answerer");
+  chooser.hidden = Boolean(view.you);
+  keep(chooser, players.map((seat) => seat.id), (id) => new Option("", id)).forEach((option, index) => {
+    fill(option, players[index].name);
+  });
+  const waiting = players.find((seat) => !seat.answered);
+  const chosen = players.find((seat) => seat.id === chooser.value);
+  if (waiting && !field.value && (chosen.answered || !before || before.answer_to !== view.answer_to)) {
+    chooser.value = waiting.id;
+  }
+  const corrects = Boolean(me()) && me().answered;
+  fill(field.labels[0], label(view, !view.you ? "hidden_answer" : corrects ? "correct" : "secret_word"));
+  fill($("answering").lastElementChild, label(view, corrects ? "change" : "send"));
+  $("answering").classList.toggle("due", Boolean(waiting) && (Boolean(view.you) || isDue()));
+}
+
+function sendAnswer() {
+  const field = $("answer");
+  const word = { text: field.value, answer_to: view.answer_to, player: $("answerer").value };
+  if ($("answering").hidden || !word.text.trim()) return;
+  field.value = "";
+  typedSinceVerdict = true;
+  shouts = false;
+  sending = sending.then(async () => {
+    const reply = await post("answer", word);
+    if (reply && !reply.ok) remark(reply.status === 409 ? "too_late" : "word_refused");
+    else if (!reply && !field.value && word.answer_to === view.answer_to) field.value = word.text;
+  });
+}
+
+// The free field
+
+function drawFreeField() {
+  const field = $("text");
+  // A player who is to answer has one field, which takes any word for an answer.
+  $("typing").hidden = answering().includes(me()) && !field.value;
+  // A half-typed answer stays hidden when the game moves on.
+  const halfTyped = field.type === "password" && field.value !== "";
+  const secret = takesWords() || isDue() || halfTyped || field.value.trim().startsWith("=");
+  field.type = secret ? "password" : "text";
+  fill(field.labels[0], label(view, wantsText() ? "reply" : "type"));
+}
+
+async function sendLine() {
+  const field = $("text");
+  const { value, type } = field;
+  if (!value.trim()) return;
+  field.value = "";
+  const reply = await post("say", { text: value, question: view.question });
+  if (reply && !reply.ok) remark("moved_on");
+  if (!(reply && reply.ok) && !field.value) Object.assign(field, { type, value });
+  drawFreeField();
+}
+
+// Where this screen's next action is.
+export function nextAction() {
+  const unanswered = answerers().some((seat) => !seat.answered);
+  const keyboardWanted = !(shouts && matchMedia("(pointer: coarse)").matches);
+  if (unanswered && keyboardWanted && (view.you || isDue())) return $("answer");
+  if ($("options").firstElementChild) return $("options").firstElementChild;
+  if (wantsText() && !view.you) return $("text");
+  return $("step").hidden ? $("theme") : $("step");
+}
+
+export function drawControls(next) {
+  const before = view;
+  view = next;
+  const verdictIsNew = before && view.last && view.last.id !== (before.last && before.last.id);
+  if (verdictIsNew && me() && view.last.players.includes(me().id)) {
+    shouts = !typedSinceVerdict && Boolean(before.answer_to);
+    typedSinceVerdict = false;
+  }
+  drawButtons(before);
+  drawStep();
+  drawAnswerField(before);
+  drawFreeField();
+}
+
+for (const [form, send] of [["answering", sendAnswer], ["typing", sendLine]]) {
+  $(form).addEventListener("submit", (submit) => {
+    submit.preventDefault();
+    send();
+  });
+}
+$("text").addEventListener("input", drawFreeField);

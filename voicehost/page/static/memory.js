@@ -1,0 +1,27 @@
+// What a browser remembers. A tab keeps its own value, and a new tab starts from the latest.
+
+const STORES = ["sessionStorage", "localStorage"];
+const thisVisit = new Map();
+
+export function recall(name) {
+  if (!thisVisit.has(name)) {
+    const found = STORES.map((store) => attempt(() => window[store].getItem(`${name}.v1`)));
+    const value = found.find((each) => each !== null);
+    thisVisit.set(name, value === undefined ? null : value);
+    if (value !== undefined) attempt(() => sessionStorage.setItem(`${name}.v1`, value));
+  }
+  return thisVisit.get(name);
+}
+
+export function remember(name, value) {
+  thisVisit.set(name, value);
+  for (const store of STORES) attempt(() => window[store].setItem(`${name}.v1`, value));
+}
+
+function attempt(work) {
+  try {
+    return work();
+  } catch {
+    return null; // storage is switched off, or full
+  }
+}

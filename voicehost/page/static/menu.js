@@ -1,0 +1,81 @@
+// Everything else that has a button: help, house rules, settings, and this screen's look.
+
+import { isOthersQuestion, phraseButton } from "./controls.js?token=";
+import { $, element, fill, focus, keep } from "./dom.js?token=";
+import { recall, remember } from "./memory.js?token=";
+import { label } from "./words.js?token=";
+
+let changed = null;
+
+export const isMenuOpen = () => !$("menu").hidden;
+
+function setOpen(isOpen) {
+  $("menu").hidden = !isOpen;
+  $("menu-button").setAttribute("aria-expanded", String(isOpen));
+  document.body.classList.toggle("menu-open", isOpen);
+}
+
+function close() {
+  setOpen(false);
+  changed(true);
+}
+
+function makeGroup() {
+  const group = element("div", "", element("h3", ""), element("div", "row small"));
+  group.setAttribute("role", "group");
+  return group;
+}
+
+// `redraw(toGame)` draws everything again, and may send the focus back to the game.
+export function drawMenu(view, redraw) {
+  changed = redraw;
+  const you = view.seats.find((seat) => view.you && seat.id === view.you.id);
+  if (view.count === "1" || (view.count && you && you.role === "answers")) setOpen(false);
+  // A player whose phone is flat, or who has none, can be stood in for.
+  const forOthers = isOthersQuestion() ? view.options.map((phrase) => ({ phrase, group: "others" })) : [];
+  const entries = [...forOthers, ...view.menu];
+  const groupOf = (entry) => (entry.group in view.labels.groups ? entry.group : "game");
+  for (const group of keep($("menu-groups"), entries.map(groupOf), makeGroup)) {
+    const title = label(view, `groups.${group.dataset.key}`);
+    fill(group.firstElementChild, title);
+    group.setAttribute("aria-label", title);
+    const members = entries.filter((entry) => groupOf(entry) === group.dataset.key);
+    const isSetting = !["game", "others", "teams", "link"].includes(group.dataset.key);
+    const make = (phrase) => phraseButton(phrase, isSetting ? undefined : close);
+    for (const node of keep(group.lastElementChild, members.map((entry) => entry.phrase), make)) {
+      const chosen = members.some((entry) => entry.chosen && entry.phrase === node.dataset.key);
+      if (members.some((entry) => entry.chosen)) node.setAttribute("aria-pressed", String(chosen));
+      else node.removeAttribute("aria-pressed");
+    }
+  }
+  for (const button of $("looks").children) fill(button, label(view, `looks.${button.value}`));
+}
+
+function setLook(look) {
+  document.documentElement.dataset.look = look;
+  for (const button of $("looks").children) {
+    button.setAttribute("aria-pressed", String(button.value === look));
+  }
+}
+
+function firstLook() {
+  const prefers = (query) => matchMedia(`(prefers-${query})`).matches;
+  if ([...$("looks").children].some((button) => button.value === recall("look"))) return recall("look");
+  return prefers("contrast: more") ? "contrast" : prefers("color-scheme: dark") ? "dark" : "light";
+}
+
+for (const button of $("looks").children) {
+  button.addEventListener("click", () => {
+    setLook(button.value);
+    remember("look", button.value);
+  });
+}
+$("menu-button").addEventListener("click", () => {
+  if (isMenuOpen()) return close();
+  setOpen(true);
+  focus($("menu"));
+});
+$("menu-close").addEventListener("click", close);
+document.addEventListener("keydown", (key) => key.key === "Escape" && isMenuOpen() && close());
+setOpen(false);
+setLook(firstLook());
