@@ -11,6 +11,7 @@ Each line to score reads "theme | answer | answer | answer".
 import argparse
 import random
 import sys
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,9 +58,10 @@ def read_answers(path: Path, lang: str) -> list[Answer]:
             raise BadInput(f'{path}:{number}: an answer is missing. Write "theme | answer".')
         theme = themes[text]
         spellings = [spelling for answer in theme.answers for spelling in answer]
+        same = partial(same_answer, lang=lang, theme=text, spellings=theme.answers)
         for place, said in enumerate(given):
-            listed = any(same_answer(said, spelling, lang) for spelling in spellings)
-            repeat = any(same_answer(said, earlier, lang) for earlier in given[:place])
+            listed = any(same(said, spelling) for spelling in spellings)
+            repeat = any(same(said, earlier) for earlier in given[:place])
             answers.append(Answer(theme, said, listed, repeat))
     if not answers:
         raise BadInput(f"{path} is empty. Write a sample and its answers in it.")
