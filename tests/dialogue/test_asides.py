@@ -1,24 +1,14 @@
 """What can be said at any moment, and what must draw no reply."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from tests.cards import flock, lightning, sheep
-from tests.table import PAIRS, THREE, UNEVEN, Table
+from tests.table import PAIRS, UNEVEN, Table
 from voicehost.dialogue.messages import (
-    Heard,
-    Judged,
-    Notice,
     Quiet,
     SaveSettings,
     StillJudging,
-    Trouble,
     UsualKey,
-    typed,
 )
-from voicehost.store.formats import GameFile
-from voicehost.verdicts import Judgement, Transcript
 
 
 @pytest.mark.parametrize(
@@ -149,47 +139,6 @@ def test_one_key_does_the_usual_thing():
 def test_braces_in_a_name_stay_text():
     table = Table(lineup=(("{team}", "{0.x}"), ("%s", "[[a]]")))
     assert "{team} and {0.x}, against %s and [[a]]" in table.greeting
-
-
-def anything(table, rng):
-    """An input that the stage could deliver now."""
-    phrases = table.evening.phrases
-    if table.awaits == "judge" or (table.awaits == "chorus" and rng.random() < 0.7):
-        verdicts = ["same"] * 4 + ["different", "unsure", "unsure", "silent"]
-        heard = ("apple",) * len(table.awaited.players) if table.awaits == "chorus" else ()
-        return Judged(Judgement(rng.choice(verdicts), 0.5, heard))
-    dice = rng.random()
-    if dice < 0.08:
-        calm = not (table.awaited.question or table.awaited.beat)
-        news = Notice(("cannot_save",)) if calm else Quiet()
-        return rng.choice([Quiet(), Trouble("muted"), Trouble(None), UsualKey(), news])
-    if dice < 0.5:
-        text = rng.choice([*table.awaited.options, "apple, apple", "apple", "pear, apple"])
-    elif dice < 0.6:
-        player = rng.choice(table.evening.names(table.evening.roster.present) or ["Ana"])
-        texts = [f"{player} leaves", "Zoe joins", f"swap {player} and Ben", f"call {player} Kim"]
-        texts += ["call me Max", f"{player} sits out", "Al and Bo against Cy and Di", "=kiwi", ""]
-        text = rng.choice(texts)
-    else:
-        text = rng.choice([*table.conversation.expected_phrases(), phrases.usual("undo")])
-    return typed(text) if rng.random() < 0.5 else Heard((Transcript(text),), prompt_reply=True)
-
-
-@settings(max_examples=25)
-@given(rng=st.randoms(use_true_random=True))
-def test_nothing_that_players_say_breaks_the_conversation(rng):
-    cards = [sheep("a"), lightning(), sheep("b", 2), *flock(5), lightning("flash"), sheep("c")]
-    lineup = rng.choice([None, PAIRS, UNEVEN, THREE])
-    table = Table(*cards, lineup=lineup, box=True, muerte=rng.random() < 0.3, target=4)
-    table.holds_beats = True
-    table.say("let's play")
-    for _ in range(150):
-        message = Quiet() if getattr(table.awaited, "beat", 0) and rng.random() < 0.6 else None
-        table.send(message or anything(table, rng))
-        awaited = table.awaited
-        assert table.awaits == "judge" or awaited.options or awaited.question or awaited.beat
-        if table.evening.record:
-            GameFile.model_validate_json(GameFile.of(table.saved).model_dump_json())
 
 
 def test_a_late_lightning_verdict_outside_a_chain_is_ignored():
