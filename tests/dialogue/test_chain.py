@@ -6,7 +6,8 @@ import pytest
 
 from tests.cards import flock, lightning
 from tests.table import Table
-from voicehost.dialogue.messages import Listen, Replay, StillJudging, Trouble
+from voicehost.dialogue.messages import Judged, Listen, Replay, Ruled, StillJudging, Trouble
+from voicehost.verdicts import Judgement
 
 
 @pytest.fixture
@@ -100,3 +101,14 @@ def test_time_and_articulation_are_set_by_voice():
     table = Table.started(lightning(), *flock())
     table.say("no time limit", "articulation off", "ready")
     assert math.isinf(table.awaited.question.stretch)
+
+
+def test_slight_doubts_are_weighed_together_and_cost_no_question(table):
+    table.send(Judged(Judgement("unsure", 0.97)))
+    table.judge("same", "dog")
+    table.send(Judged(Judgement("unsure", 0.97)))
+    assert "Four out of four" in table.judge("same")
+    assert (table.verdicts, table.awaits) == ([("same", "chorus")] * 4, "bank_or_risk")
+    table.say("that doesn't count", "no")
+    overturned = [ruled.theme_id for ruled in table.of(Ruled) if ruled.overturned]
+    assert overturned == theme_ids(table)[0:4:2]

@@ -152,6 +152,13 @@ def test_numbers_keep_their_colons_and_commas():
     assert [verdict for verdict, _ in table.verdicts] == ["different", "same", "different"]
 
 
+@pytest.mark.parametrize(("lang", "word"), [("en", "1,000"), ("fr", "2,5"), ("en", "🐑")])
+def test_one_player_s_number_or_emoji_is_one_answer(lang, word):
+    table = Table.started(spoken=False, lang=lang)
+    table.type(f"={word}", table.view.options[0], word if lang == "en" else f"={word}")
+    assert table.events("verdict") == [{"verdict": "same", "heard": [word, word], "by": "chorus"}]
+
+
 @pytest.mark.parametrize("room", EVERY_ROOM)
 @pytest.mark.parametrize("judge", ["auto", "table"])
 def test_at_go_it_waits_for_a_word_from_each_screen(room, judge):

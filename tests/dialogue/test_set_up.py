@@ -121,3 +121,15 @@ def test_the_box_rests_after_a_game():
     box.send(Quiet())
     box.say("no")
     assert box.awaited.resting
+
+
+def test_a_missed_practice_card_says_why_and_offers_another():
+    table = Table()
+    table.say("tutorial")
+    said = table.miss()
+    assert "apple and pear" in said and "must be the same" in said and said.endswith("Another try?")
+    assert "The colour of grass" in table.say("yes")
+    table.miss()
+    table.say("no")
+    assert table.awaits == "starter"
+    assert [event["practice"] for event in table.events("verdict")] == [True, True]

@@ -39,7 +39,7 @@ def mangled(data, rng):
 def opens(rng):
     victim = rng.choice([*NAMES, *["game"] * 6])
     for name in NAMES:
-        data = (SAMPLES / f"{name}-1.json").read_bytes()
+        data = rng.choice(sorted(SAMPLES.glob(f"{name}-*.json"))).read_bytes()
         path_of(name).write_bytes(mangled(data, rng) if name == victim else data)
     with contextlib.closing(Memory()) as memory:
         if memory.take_notices():

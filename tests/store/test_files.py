@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.process import TEAMS, Host, read_events, run
+from tests.table import Table
 from voicehost import folders
 from voicehost.dialogue.settings import Settings
 from voicehost.store.memory import Memory
@@ -62,6 +63,45 @@ def test_the_samples_of_format_1_open_whole():
     for name in NAMES:
         sample = json.loads(max(SAMPLES.glob(f"{name}-*.json")).read_text())
         assert json.loads(path_of(name).read_text()) == sample
+
+
+def resumed(sample):
+    """A game that the first release really saved."""
+    shutil.copy(SAMPLES / f"game-1-{sample}.json", path_of("game"))
+    with contextlib.closing(Memory()) as memory:
+        assert memory.take_notices() == ()
+        table = Table(saved=memory.saved, lineup=None)
+    table.opening = table.type("resume")
+    return table
+
+
+def test_a_format_1_game_keeps_the_teams_that_were_waiting_for_its_turn_to_end():
+    table = resumed("joining")
+    assert (table.awaits, table.game.target, table.game.house.muerte) == ("bank_or_risk", 5, True)
+    table.type("bank")
+    assert table.lineup == (("Zoé", "Ben"), ("Cleo", "Dan", "Jo"))
+    assert table.game.scores[0] > 0
+
+
+def test_a_format_1_game_resumes_in_its_language_at_a_chain_s_ruling():
+    table = resumed("doubting")
+    assert (table.awaited.players, "Pareil" in table.opening) == (("Ana",), True)
+    table.type("ça compte")
+    assert (table.events("verdict")[0]["step"], table.game.scores) == (2, (0, 0, 0))
+    assert table.awaits == "bank_or_risk"
+
+
+def test_a_format_1_verdict_can_be_appealed_though_its_player_has_left():
+    table = resumed("regrouped")
+    table.type("that counts", "that counts", "bank")
+    assert (table.lineup[0], table.game.scores[0] > 0) == (("Ana", "Ben"), True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_settings_saved_by_a_windows_editor_open(encoding):
+    path_of("settings").write_text((SAMPLES / "settings-1.json").read_text(), encoding=encoding)
+    with contextlib.closing(Memory()) as memory:
+        assert (memory.take_notices(), memory.settings.speed) == ((), 1.2)
 
 
 def test_a_game_resumes_though_its_deck_is_gone(deck, tmp_path):

@@ -1,10 +1,16 @@
 """A theme as it was put to a team, with all that was said to it, and its verdict."""
 
+import unicodedata
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from voicehost.rules.cards import Theme
 from voicehost.verdicts import Judgement, Verdict
+
+
+def is_word(text: str) -> bool:
+    """An emoji will do; punctuation alone will not."""
+    return any(letter.isalnum() or unicodedata.category(letter) == "So" for letter in text)
 
 
 @dataclass(frozen=True, slots=True)

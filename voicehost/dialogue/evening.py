@@ -62,7 +62,7 @@ class Evening:
     # Who has a phone, and who gave their last answer on it.
     phones: frozenset[str] = frozenset()
     typists: frozenset[str] = frozenset()
-    # The settings that the players chose in this run.
+    # The settings and house rules that the players chose in this run.
     chosen: frozenset[str] = frozenset()
     # Oldest first.
     themes_heard: tuple[str, ...] = ()
@@ -190,7 +190,8 @@ class Evening:
         """The id under which secret answers are taken now, if they are."""
         thinking = isinstance(self.asking.base, questions.Ready | questions.PracticeReady)
         due = isinstance(self.asking, (*questions.ANSWER_DUE, questions.Laughter))
-        if (self.practice or self.open) and (thinking or due):
+        unread = thinking and not self.practice and self.game.lightning
+        if (self.practice or self.open) and (thinking or due) and not unread:
             return f"{self.run}-{self.answer.theme_id}"
         return ""
 

@@ -46,6 +46,8 @@ def run(
         script.refused = True
         if not (ticket and isinstance(before.asking, questions.Shout) and before.options.spoken):
             script.say(f"illegal_{refusal.reason}")
+            if refusal.reason == "not_now":
+                replying.hint(script)
             replying.mind_the_shout(script, before.asking)
     if script.puts_question:
         prompts.put(script)
@@ -138,7 +140,7 @@ def _dispatch(script: Script, message: m.Input) -> None:
 def _remind(script: Script) -> None:
     evening = script.evening
     if prompts.may_remind(evening):
-        script.change(reminded=True)
+        script.change(reminded=True, misses=0)
         if evening.asking.purpose == "ready":
             script.say("reminder")
         script.ask_again()

@@ -11,9 +11,12 @@ from voicehost.dialogue.messages import Heard
 from voicehost.dialogue.steps import secrets, verdicts
 from voicehost.dialogue.understanding import Classifier, Command, Miss, understand, words_of
 from voicehost.dialogue.understanding.blanks import Table
+from voicehost.dialogue.understanding.names import people
 
 # Unlikely answers, and likely requests: in a speaker turn they are obeyed the first time.
 REQUESTS = ("repeat", "score", "pause", "quit")
+# Typed before "ready", these are replies to an earlier question.
+NEVER_ANSWERS = ("yes", "no", "bank", "risk", "resume", "rematch")
 # A typed word this like a command is a slip of the finger, not a secret answer.
 TYPO_LIKENESS = 85
 # How many words a line typed before "ready" can have and be an answer: in the open, and masked.
@@ -57,6 +60,8 @@ def meaning(evening: Evening, heard: Heard, classify: Classifier | None) -> Mean
     players = evening.names(evening.roster.present)
     if heard.text.strip(" .!") in players and "player" in replies(evening) and _can_be_named(heard):
         return parse(evening, heard.text.strip(" .!"), typed=True) or Miss("talk")
+    if topic := _topic_on_offer(evening, heard):
+        return topic
     found = _understood(evening, heard, classify)
     thinking = evening.asking.purpose == "ready" and evening.answer_to
     if heard.typed and thinking and _is_secret(evening, heard.text, found):
@@ -79,6 +84,15 @@ def _understood(evening: Evening, heard: Heard, classify: Classifier | None) -> 
     return understand(weighed, evening.lang, asked, others, players, classify)
 
 
+def _topic_on_offer(evening: Evening, heard: Heard) -> Command | None:
+    """Just after the list of what can be explained, "the joker" asks for that and plays none."""
+    if not transitions.offered_topics(evening):
+        return None
+    numbers = [intent for intent in replies(evening) if intent in ("head_count", "pick")]
+    counted = evening.phrases.parse(heard.text, numbers)
+    return None if counted else evening.phrases.parse(heard.text, ["topic"], (), heard.typed)
+
+
 def _can_be_named(heard: Heard) -> bool:
     return heard.typed or (heard.prompt_reply and not heard.readings[0].guessed)
 
@@ -92,6 +106,8 @@ def _when_an_answer_is_due(evening: Evening, heard: Heard) -> Meaning:
     if isinstance(asking, questions.Shout | questions.Typing):
         if heard.typed and "," in text:
             return AnAnswer()
+        if command and command.intent not in replies(evening) and heard.typed:
+            command = None if verdicts.is_listed(evening, answer.theme, text) else command
         if _is_late_ready(evening, text):
             return Miss("about", "ready")
         return command or AnAnswer()
@@ -112,20 +128,21 @@ def _is_late_ready(evening: Evening, text: str) -> bool:
 
 
 def _is_secret(evening: Evening, text: str, found: Command | Miss) -> bool:
-    if isinstance(found, Command) and found.basis == "said":
+    """A masked line is never said back in a check: "autumn leaves" asks for no player."""
+    usual = (*offers.options(evening), *offers.extras(evening))
+    if process.extractOne(text.casefold(), usual, scorer=fuzz.ratio, score_cutoff=TYPO_LIKENESS):
         return False
     if secrets.signed(evening, text)[0] or verdicts.is_listed(evening, evening.answer.theme, text):
-        return True
-    usual = (*offers.options(evening), *offers.extras(evening))
-    if text.rstrip().endswith("?") or process.extractOne(
-        text, usual, scorer=fuzz.ratio, score_cutoff=TYPO_LIKENESS
-    ):
-        return False
-    answers = secrets.split_answers(evening, text)
-    longest = max((len(words_of(answer)) for answer in answers), default=0)
+        return not (isinstance(found, Command) and found.intent in replies(evening))
+    answers, masked = secrets.split_answers(evening, text), evening.options.spoken
+    longest = max((len(words_of(answer)) or 1 for answer in answers), default=0)
     if isinstance(found, Command):
-        return found.basis == "unsure" and longest == 1
-    if found.kind == "about" or (found.kind in ("not_now", "who", "both") and longest > 1):
-        return False
-    limit = LONGEST_MASKED_ANSWER if evening.options.spoken else LONGEST_ANSWER
-    return 0 < longest <= limit and len(answers) in (1, len(evening.answering))
+        doubtful = found.basis == "unsure" and not found.among and (masked or longest == 1)
+    else:
+        is_a_name = people(evening.lang).first_names.intersection(words_of(found.text))
+        no_name = masked and found.kind == "who" and found.text != "" and not is_a_name
+        no_command = found.kind in ("talk", "unclear") or no_name
+        doubtful = no_command or (longest == 1 and found.wanted not in NEVER_ANSWERS)
+    fits = 0 < longest <= (LONGEST_MASKED_ANSWER if masked else LONGEST_ANSWER)
+    one_each = len(answers) in (1, len(evening.answering))
+    return doubtful and fits and one_each and not text.rstrip().endswith("?")

@@ -22,6 +22,8 @@ LONG_TALK_S, TYPED_WORD_S = 8.0, 0.4
 
 def hear(script: Script, heard: Heard) -> None:
     script.heard = heard
+    if not heard.typed and not script.evening.options.listens:  # a microphone has been plugged in
+        script.change(options=replace(script.evening.options, listens=True))
     found = reading.meaning(script.evening, heard, script.supplies.classify)
     if isinstance(found, reading.AnAnswer):
         _take_answer(script, heard)
@@ -75,6 +77,8 @@ def _is_final(script: Script, command: Command) -> bool:
         return False
     if isinstance(asking, questions.Rematch) and command.intent == "quit":
         return True
+    if command.intent == "ready" and isinstance(asking, questions.Ready):
+        return evening.game.lightning  # "wait" can stop a count, but not unsay a theme
     unasked = command.intent == "skip" and asking.open_table and not evening.game.way.has_opponents
     return command.intent in IRREVERSIBLE or unasked
 
@@ -152,7 +156,7 @@ def _is_for_the_host(asking: questions.Asked, heard: Heard, miss: Miss) -> bool:
 def _guide(script: Script, miss: Miss) -> None:
     """Leads with what the player probably wants."""
     evening, wanted = script.evening, miss.wanted
-    wording, name = evening.wording, evening.asking.name
+    wording = evening.wording
     if miss.kind == "not_now" and wanted not in SMALL_TALK:
         script.say(f"not_now_{wanted}" if wording.has(f"not_now_{wanted}") else "illegal_not_now")
     elif wanted and miss.kind != "not_now":
@@ -162,10 +166,15 @@ def _guide(script: Script, miss: Miss) -> None:
         if "{" not in (phrase := evening.phrases.usual(wanted)):
             script.say("if_you_mean", phrase=phrase)
             return
-    if wording.has(f"hint_{name}"):
-        script.say(f"hint_{name}")
+    hint(script)
+
+
+def hint(script: Script) -> None:
+    evening = script.evening
+    if evening.wording.has(key := f"hint_{evening.asking.name}"):
+        script.say(key)
     elif options := offers.options(evening):
-        script.say("options", options=wording.joined(options, "or"))
+        script.say("options", options=evening.wording.joined(options, "or"))
 
 
 def _ask_who(script: Script, heard: Heard, wanted: str, unknown: str) -> None:

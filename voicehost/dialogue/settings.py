@@ -1,6 +1,7 @@
 """What the players have asked of the host: for good, for their games, and for this run only."""
 
-from dataclasses import dataclass, fields, replace
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
 from voicehost.rules.actions import Lineup
@@ -46,6 +47,7 @@ class House:
     kids: bool = False
     # The packs to deal from; none means all.
     packs: tuple[str, ...] = ()
+    packs_left_out: tuple[str, ...] = ()
 
     def applied_to(self, rules: HouseRules) -> HouseRules:
         return replace(
@@ -55,10 +57,10 @@ class House:
             everyone_answers=self.everyone_answers,
         )
 
-    def over(self, other: "House") -> "House":
-        """These rules where they were chosen, and the other's elsewhere."""
-        chosen = {f.name: v for f in fields(self) if (v := getattr(self, f.name)) != f.default}
-        return replace(other, **chosen)
+    def over(self, other: "House", chosen: Collection[str]) -> "House":
+        """These rules where they are unusual or were `chosen`, and the other's elsewhere."""
+        usual, own = asdict(House()), asdict(self)
+        return replace(other, **{k: v for k, v in own.items() if k in chosen or v != usual[k]})
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +72,7 @@ class Options:
     lineup: Lineup | None = None
     head_count: int | None = None
     house: House = House()
-    # The settings that were given as flags, which children's cards then leave alone.
+    # The settings and house rules that were given as flags: nothing else overrides them.
     chosen: frozenset[str] = frozenset()
     tutorial: bool = True
     # False in a typed game.

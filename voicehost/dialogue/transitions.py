@@ -84,6 +84,7 @@ def _checked(script: Script, _: Command) -> None:
     asking = script.evening.asking
     assert isinstance(asking, q.Check)
     script.ask(asking.back, in_words=False)
+    script.checked = True
     obey(script, asking.command)
 
 

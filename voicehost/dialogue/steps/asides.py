@@ -37,7 +37,8 @@ def repeat(script: Script, _: Command) -> None:
 def repeat_theme(script: Script, command: Command) -> None:
     evening = script.evening
     answered = evening.under_way and evening.game.phase in ("doubting", "deciding")
-    if evening.practice or evening.open:
+    # A lightning theme is not read before its team is ready.
+    if evening.practice or (evening.open and (evening.answer_to or not evening.game.lightning)):
         script.tell(evening.answer.theme.text, vital=True)
     elif answered:
         script.tell(evening.game.theme.text, vital=True)
@@ -74,7 +75,10 @@ def settings(script: Script, _: Command) -> None:
 
 
 def quit_(script: Script, _: Command) -> None:
-    script.ask(questions.Quit(script.interrupt()))
+    if script.checked:
+        set_up.leave(script)
+    else:
+        script.ask(questions.Quit(script.interrupt()))
 
 
 def new_game(script: Script, command: Command) -> None:

@@ -21,12 +21,17 @@ def chosen_cards(script: Script) -> Sequence[Card]:
 
 def _asked_for(script: Script) -> Sequence[Card]:
     evening, house = script.evening, script.evening.house
-    if house.kids or house.packs:
-        packs = script.supplies.packs_for(evening.lang)
-        wanted = (KIDS_PACK,) if house.kids else house.packs
-        if cards := [card for name in wanted if name in packs for card in packs[name].cards]:
-            return cards
-    return script.supplies.cards_for(evening.lang)
+    cards = script.supplies.cards_for(evening.lang)
+    if not (house.kids or house.packs or house.packs_left_out):
+        return cards
+    packs = script.supplies.packs_for(evening.lang)
+
+    def cards_of(names: Sequence[str]) -> list[Card]:
+        return [card for name in names if name in packs for card in packs[name].cards]
+
+    left_out = set(cards_of(house.packs_left_out))
+    wanted = cards_of((KIDS_PACK,) if house.kids else house.packs)
+    return wanted or [card for card in cards if card not in left_out] or cards
 
 
 def deal(script: Script, starter: str) -> None:

@@ -27,7 +27,8 @@ TARGET_STEP = 0.3
 
 
 def _set(script: Script, **changes: Any) -> None:
-    script.change(house=replace(script.evening.house, **changes))
+    evening = script.evening
+    script.change(house=replace(evening.house, **changes), chosen=evening.chosen | set(changes))
     if not script.evening.under_way:
         return
 
@@ -46,8 +47,11 @@ def _set(script: Script, **changes: Any) -> None:
 
 
 def set_rule(script: Script, command: Command) -> None:
+    before = script.evening.record
     _set(script, **FIXED[command.intent])
     script.say(f"rule_{command.intent}")
+    if before and before.game.house != script.game.house:
+        script.say("from_next_card")
 
 
 def _lowest_target(script: Script) -> int:
@@ -98,18 +102,26 @@ def set_packs(script: Script, command: Command) -> None:
     evening = script.evening
     packs = script.supplies.packs_for(evening.lang)
     named = _pack_named(packs, command.text, evening.lang)
-    others = tuple(name for name in evening.house.packs or packs if name != named)
     if not packs:
         script.say("own_deck")
     elif command.intent == "all_packs":
         script.say("all_packs")
-        _set_cards(script, kids=False, packs=())
-    elif named is None or (command.intent == "pack_off" and not others):
+        _set_cards(script, kids=False, packs=(), packs_left_out=())
+    elif named is None:
         titles = evening.wording.joined(pack.titles[0] for pack in packs.values())
         script.say("which_packs", packs=titles)
+    elif command.intent == "pack":
+        script.say("pack", pack=packs[named].titles[0])
+        _set_cards(script, kids=False, packs=(named,))
     else:
-        script.say(command.intent, pack=packs[named].titles[0])
-        _set_cards(script, kids=False, packs=(named,) if command.intent == "pack" else others)
+        house = evening.house
+        script.say("pack_off", pack=packs[named].titles[0])
+        _set_cards(
+            script,
+            kids=house.kids and named != dealing.KIDS_PACK,
+            packs=tuple(name for name in house.packs if name != named),
+            packs_left_out=tuple(dict.fromkeys((*house.packs_left_out, named))),
+        )
 
 
 def _pack_named(packs: Mapping[str, Pack], text: str, lang: str) -> str | None:

@@ -90,7 +90,8 @@ def _lone_name(script: Script, heard: Heard) -> str | None:
     if given and len(given.names) == 1 and not given.me:
         return given.names[0]
     name = as_name(heard.text, heard.typed)
-    return name if people(lang).could_be_name(name) else None
+    is_command = script.evening.phrases.reserved(name)
+    return name if people(lang).could_be_name(name) and not is_command else None
 
 
 def name_given(script: Script, heard: Heard) -> bool:

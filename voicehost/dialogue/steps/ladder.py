@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from voicehost.dialogue import questions
-from voicehost.dialogue.answers import Given, Outcome
+from voicehost.dialogue.answers import Given, Outcome, is_word
 from voicehost.dialogue.messages import Heard
 from voicehost.dialogue.script import Script
 from voicehost.dialogue.steps import verdicts
@@ -72,7 +72,7 @@ def take_turn(script: Script, heard: Heard) -> bool:
     """A spoken turn with no word made out is still a turn: the judge has its sound."""
     asking = script.evening.asking
     assert isinstance(asking, questions.Turn)
-    if heard.typed and not any(letter.isalnum() for letter in heard.text):
+    if heard.typed and not is_word(heard.text):
         turn_silent(script)
         return True
     confidence = heard.readings[0].confidence if heard.readings else 0.0

@@ -35,7 +35,7 @@ def change(script: Script, roster: Roster) -> None:
 
 
 def _is_sure(script: Script) -> bool:
-    return script.heard.typed and not script.inferred
+    return script.checked or (script.heard.typed and not script.inferred)
 
 
 def adopt(script: Script, roster: Roster) -> None:
@@ -60,7 +60,7 @@ def adopt(script: Script, roster: Roster) -> None:
     script.tell_scores()
     if evening.game.between_turns and back.open_table:
         dealing.catch_up(script)
-        back = questions.Beat("resume")
+        back = questions.Beat()
     else:
         script.say("teams_later")
     set_up.ask_after_microphones(script, back)

@@ -4,18 +4,22 @@ import re
 from dataclasses import replace
 
 from voicehost.dialogue import questions
-from voicehost.dialogue.answers import Given
+from voicehost.dialogue.answers import Given, is_word
 from voicehost.dialogue.evening import Evening
 from voicehost.dialogue.messages import Answered, Heard
 from voicehost.dialogue.script import Script
 from voicehost.dialogue.steps import ladder, shout
 from voicehost.dialogue.understanding import match_name
 
+_BUT_IN_THOUSANDS = re.compile(r"(?<!\d),|,(?!0\d\d)")
+_BUT_IN_NUMBERS = re.compile(r"(?<!\d),|,(?!\d)")
 
-def split_answers(evening: Evening, text: str) -> list[str]:
-    """ "3,4" is two answers, unless that makes too many: "1,000, 1000" is two as well."""
-    for comma in (",", r"(?<!\d),|,(?!\d)"):
-        words = [word.strip() for word in re.split(comma, text) if any(map(str.isalnum, word))]
+
+def split_answers(evening: Evening, text: str, whole_shout: bool = False) -> list[str]:
+    """ "3,4" is two answers, unless that makes too many, or may be one player's decimal."""
+    decimal = evening.wording.word("decimal_mark") == "," and not whole_shout
+    for comma in (_BUT_IN_THOUSANDS, _BUT_IN_NUMBERS)[decimal:]:
+        words = [word.strip() for word in comma.split(text) if is_word(word)]
         if len(words) <= len(evening.answering):
             break
     return words
@@ -45,7 +49,7 @@ def _keep(script: Script, text: str, player: str | None) -> bool:
     if player is not None:
         if player not in evening.answering or not _may_change(evening, player):
             return False
-        has_word = any(letter.isalnum() for letter in text)
+        has_word = is_word(text)
         script.note(answer.with_word(Given(player, text)) if has_word else answer.without(player))
         return has_word or not text
     words = [Given(None, word) for word in split_answers(evening, text)]
@@ -87,7 +91,8 @@ def _say_who_answers(script: Script) -> None:
 
 def typed_shout(script: Script, heard: Heard, one_of_several: bool) -> None:
     """A keyboard's line is the whole shout. A screen's may be one word, with more to come."""
-    evening, words = script.evening, split_answers(script.evening, heard.text)
+    evening = script.evening
+    words = split_answers(evening, heard.text, whole_shout=not one_of_several)
     places, kept = len(evening.answering), [word.text for word in evening.secrets(evening.answer)]
     if heard.player or signed(evening, heard.text)[0] or (one_of_several and len(words) == 1):
         if not _keep(script, heard.text, heard.player):

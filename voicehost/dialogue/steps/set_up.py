@@ -56,7 +56,8 @@ def resume(script: Script, _: Command) -> None:
     evening, kept = script.evening, script.evening.kept
     assert kept is not None
     # The dealt cards are in the game's language.
-    script.change(lang=kept.lang, house=evening.house.over(kept.house), scores_told=None)
+    house = evening.house.over(kept.house, evening.chosen)
+    script.change(lang=kept.lang, house=house, scores_told=None)
     script.change(story=kept.story)
     script.keep(kept.record)
     script.tell_scores(anyway=True)
