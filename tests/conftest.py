@@ -17,7 +17,15 @@ def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the long and networked tests")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "real_time: a busy processor can fail it")
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if {"virtual", "party"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.real_time)
     if not config.getoption("--slow"):
         for item in items:
             if "slow" in item.keywords:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-REAL = "bash sh cat cksum cp dirname getconf grep mkdir readlink rm touch"
+REAL = "bash sh cat cksum cp dirname getconf grep mkdir nice readlink rm touch"
 
 # `fails` holds a pattern for the calls that should fail.
 NOTE = """#!/bin/sh
