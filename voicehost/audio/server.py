@@ -1,5 +1,6 @@
 """Asking PulseAudio or PipeWire what PortAudio cannot see: its devices, and where streams go."""
 
+import ctypes.util
 import json
 import subprocess
 import sys
@@ -38,6 +39,17 @@ def servers() -> list[Server]:
     return [_PulseAudio(), _PipeWire()] if sys.platform == "linux" else []
 
 
+def _import_pulsectl() -> Any:
+    """It searches for libpulse under a wrong name, which runs the C compiler, before it falls
+    back to the right one."""
+    search, ctypes.util.find_library = ctypes.util.find_library, lambda name: None
+    try:
+        import pulsectl
+    finally:
+        ctypes.util.find_library = search
+    return pulsectl
+
+
 class _PulseAudio:
     def __init__(self) -> None:
         self._link: Any = None
@@ -61,7 +73,7 @@ class _PulseAudio:
         self._waiting = False
 
     def _connect(self) -> Any:
-        import pulsectl
+        pulsectl = _import_pulsectl()
 
         def note(_event: object) -> None:
             self._changed = True
