@@ -101,6 +101,15 @@ def test_the_kids_pack_deals_other_cards(tmp_path):
     assert len(read) > 5 and read <= kids
 
 
+def test_a_saved_house_rule_holds_unless_a_flag_says_otherwise(deck, tmp_path):
+    flags = ["--text", *TEAMS, "--deck", deck, "--events", tmp_path / "events"]
+    run(*flags, "--plurals", "differ", lines=["Ana"])
+    run(*flags, lines=["resume", "ready", "cat, cats"])
+    run(*flags, "--plurals", "match", lines=["resume", "ready", "cat, cats"])
+    verdicts = [event["verdict"] for event in read_events(tmp_path / "events", "verdict")]
+    assert verdicts == ["different", "same"]
+
+
 def test_no_escape_code_reaches_a_pipe():
     result = run("--text", "--teams", "A\x1b[31m,[b]B[b]/C,D", lines=["\x1b[2J"])
     assert "[b]B[b]" in result.stdout

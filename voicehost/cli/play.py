@@ -70,11 +70,12 @@ def play(
         Option(help="Speaker turns when needed, always, or never."),
     ] = None,
     plurals: Annotated[
-        Literal["match", "differ"], Option(help="Whether cat and cats are one answer.")
-    ] = "match",
+        Literal["match", "differ"] | None,
+        Option(help="Whether cat and cats are one answer. Default: match."),
+    ] = None,
     chatter: Annotated[
-        Literal["call", "watch"], Option(help="Watch: the host also warns of long talk.")
-    ] = "call",
+        Literal["call", "watch"] | None, Option(help="Watch: the host also warns of long talk.")
+    ] = None,
     articulation: Annotated[
         Literal["strict", "normal", "off"] | None, Option(help="How clear lightning must be.")
     ] = None,
@@ -129,6 +130,7 @@ def play(
         own = flags.own_decks(deck or ())
         lineup = flags.lineup_from(teams, players)
         given = flags.given_settings(judge, articulation, lightning_time)
+        usual_too = {"plurals_match": plurals, "watch_chatter": chatter}
         options = Options(
             lang=lang or next((d.lang for d in own if d.lang), fallback_lang),
             lineup=lineup,
@@ -137,12 +139,12 @@ def play(
                 target=target,
                 muerte=None if variant is None else variant == "muerte",
                 everyone_answers=everyone_answers,
-                plurals_match=plurals == "match",
+                plurals_match=plurals != "differ",
                 watch_chatter=chatter == "watch",
                 kids=kids,
                 packs=flags.checked_packs(pack or (), lang or fallback_lang, bool(own)),
             ),
-            chosen=frozenset(given),
+            chosen=frozenset(given) | {rule for rule, flag in usual_too.items() if flag},
             tutorial=not no_tutorial,
             page=page is not None,
             spoken=not text,
