@@ -100,6 +100,8 @@ class Evening:
         self.check_ids(before, outputs)
         self.check_save(outputs)
         self.check_view()
+        if table.asking == "ready" and self.rng.random() < 0.1:
+            assert table.conversation.lines_ahead()
 
     def check_roster(self, before, message, outputs):
         now = self.table.evening
@@ -108,7 +110,7 @@ class Evening:
         )
         if taken_back or isinstance(message, m.Judged | m.Answered | m.Trouble):
             assert now.roster == before.roster
-        if before.asking.name == "resume" and now.record:
+        if now.line_uses.get("resumed", 0) > before.line_uses.get("resumed", 0):
             assert now.roster.teams == self.disk.roster.teams
         themes = [o.fields for o in outputs if isinstance(o, m.Event) and o.name == "theme"]
         if themes and now.under_way and not now.practice and now.game.between_turns:

@@ -134,3 +134,19 @@ def test_what_the_short_lines_leave_out_is_there_for_the_asking():
     assert "Cleo and Dan: no points. 1 point at stake. First to 7" in table.say("score")
     table.say("bank")
     assert table.say("repeat") == "Ana and Ben, for 1 point. theme 3"
+
+
+@pytest.mark.parametrize("first", [plain("a"), lightning()])
+@pytest.mark.parametrize(
+    ("verdict", "then"), [("same", "bank"), ("same", "one more"), ("different", "")]
+)
+def test_the_lines_of_a_card_are_known_ahead_so_that_none_waits_for_the_voice(first, verdict, then):
+    table = Table.started(first, *flock())
+    evening, ahead, known = table.evening, table.conversation.lines_ahead(), len(table.outputs)
+    assert table.evening is evening
+    table.say("ready")
+    while table.awaits == "chorus":
+        table.judge(verdict, *["apple"] * (verdict == "same"))
+    table.say(then)
+    said = {output.text for output in table.outputs[known:] if isinstance(output, Say)}
+    assert len(said) > 3 and said <= set(ahead)

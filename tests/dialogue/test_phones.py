@@ -327,3 +327,10 @@ def test_the_link_is_read_out_and_renewed():
     assert table.of(ShowLink) == [ShowLink(False), ShowLink(True)]
     assert "10.0.0.2:8723. The code is 4 2 7." in table.send(LinkIs("10.0.0.2:8723", "427"))
     assert "--page lan" in Table().say("show the link")
+
+
+def test_the_opponents_are_told_a_typed_word_when_they_must_rule_on_it():
+    table = Table.started()
+    table.type("Ana: kiwi", "ready")
+    assert "kiwi" not in table.judge("silent")
+    assert "kiwi" in table.judge("silent") and table.awaits == "ruling"

@@ -11,6 +11,7 @@ from tests.process import TEAMS, Host
 # Every round scores, and reads a new theme.
 ROUND = ["ready", "apple, apple", "bank"]
 ROUNDS_AHEAD = 4
+MOST_EVENTS = 8 * ROUNDS_AHEAD
 
 
 @pytest.mark.parametrize("kills", [12, pytest.param(200, marks=pytest.mark.slow)])
@@ -36,11 +37,17 @@ def test_no_game_is_lost_to_a_kill(kills, tmp_path):
             themes[score] = theme
             for line in ["bank"] * (awaited == "bank_or_risk") + ROUND * ROUNDS_AHEAD:
                 host.type(line)
-            time.sleep(rng.uniform(0, 0.15))
+            # Counted in events, so that the kill falls in mid-play on a slow machine too.
+            seen = len(host.events)
+            for _ in range(rng.randrange(MOST_EVENTS)):
+                assert host.next(60)
+            time.sleep(rng.uniform(0, 0.01))
             host.process.kill()
             host.process.wait()
             assert "damaged" not in host.printed
-            while event := host.poll():
+            while host.poll():
+                pass
+            for event in host.events[seen:]:
                 if event["event"] == "score":
                     score = sum(event["scores"].values())
                 elif event["event"] == "theme":

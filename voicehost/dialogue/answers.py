@@ -52,7 +52,8 @@ class Answer:
         """What is known to have been said, by the best account that there is."""
         turns = [word.text for player in self.order if (word := self.of(player))]
         shouted = self.shout.heard if self.shout else ()
-        return tuple(word for word in turns or shouted if word)
+        typed = [word.text for word in self.given if word.typed]
+        return tuple(word for word in turns or shouted or typed if word)
 
     def of(self, player: str) -> Given | None:
         return next((word for word in self.given if word.player == player), None)

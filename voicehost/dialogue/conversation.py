@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
-from voicehost.dialogue import flow, offers, questions, reading
+from voicehost.dialogue import flow, offers, questions, reading, rehearsal
 from voicehost.dialogue.evening import Evening
 from voicehost.dialogue.family import Family
 from voicehost.dialogue.messages import Heard, Input, Output, SaveGame, typed
@@ -123,13 +123,4 @@ class Conversation:
 
     def lines_ahead(self) -> list[str]:
         """What is likely to be said soon, so that it can be rendered in time."""
-        evening = self.evening
-        if not evening.under_way:
-            return []
-        game = evening.game
-        tops = {dealt.easy: dealt.card for dealt in reversed(game.pile)}
-        cards = [game.card, *tops.values()]
-        themes = [theme.text for card in cards if card for theme in card.themes]
-        calls = evening.wording.texts(["turn_call", "turn_again"])
-        players = evening.names(game.answering)
-        return [call.format(player=player) for call in calls for player in players] + themes
+        return rehearsal.lines_ahead(self.evening, self._supplies)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from voicehost import lang as language
 from voicehost.dialogue import offers, questions, transitions, ways
 from voicehost.dialogue.evening import Evening
+from voicehost.dialogue.settings import House
 from voicehost.dialogue.steps import adjustments, chain, house
 from voicehost.dialogue.view import Button, Result, Role, Seat, Standing, View, Word
 
@@ -159,20 +160,20 @@ def _menu(evening: Evening) -> tuple[Button, ...]:
     if not evening.options.spoken:
         closed.update(("sounds", *MENU["speed"], *MENU["volume"], *MENU["time"]))
         closed.update((*MENU["articulation"], *MENU["reminders"]))
+    rules = evening.house
+    if evening.under_way:
+        own = evening.game.house
+        rules = replace(rules, muerte=own.muerte, everyone_answers=own.everyone_answers)
     open_now = transitions.asides(evening).keys() - closed
     return tuple(
-        Button(intent, evening.phrases.usual(intent), group, _in_force(evening, intent))
+        Button(intent, evening.phrases.usual(intent), group, _in_force(evening, rules, intent))
         for group, intents in MENU.items()
         for intent in intents
         if intent in open_now
     )
 
 
-def _in_force(evening: Evening, intent: str) -> bool:
-    rules = evening.house
-    if evening.under_way:
-        own = evening.game.house
-        rules = replace(rules, muerte=own.muerte, everyone_answers=own.everyone_answers)
+def _in_force(evening: Evening, rules: House, intent: str) -> bool:
     if intent in house.FIXED:
         return all(bool(getattr(rules, k)) == v for k, v in house.FIXED[intent].items())
     if intent in adjustments.FIXED:

@@ -101,6 +101,7 @@ def typed_shout(script: Script, heard: Heard, one_of_several: bool) -> None:
         if script.evening.question_id == evening.question_id and not evening.options.spoken:
             script.say("answers_awaited")
     elif len(words) == places:
+        script.note(replace(evening.answer, given=()))
         shout.judge_words(script, words)
     elif len(kept) + len(words) <= places:
         shout.judge_words(script, kept + words)
