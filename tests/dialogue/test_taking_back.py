@@ -96,3 +96,13 @@ def test_watched_chatter_warns_once_and_never_punishes():
     replies = [table.say("it must be apple") for _ in range(30)]
     assert [reply for reply in replies if reply] == ["I hear a lot of bleating. Think in silence!"]
     assert not table.game.chatter_warned
+
+
+def test_whose_choice_it_is_gets_said_when_it_comes_back():
+    table = Table.started()
+    table.match()
+    table.say("bank")
+    table.miss()
+    assert "Cleo and Dan, you have 1 point at stake" in table.say("that counts", "yes")
+    assert "Cleo and Dan, you have 1 point at stake" in table.say("one more", "undo", "yes")
+    assert "Cleo and Dan, you have 1 point at stake" in Table(saved=table.saved).say("resume")

@@ -9,7 +9,7 @@ from voicehost.dialogue.script import Script
 from voicehost.dialogue.steps import family, rivalry
 from voicehost.dialogue.steps.dealing import catch_up
 from voicehost.dialogue.steps.moments import remark
-from voicehost.dialogue.steps.standings import say_score
+from voicehost.dialogue.steps.standings import say_score, say_turn, say_who_decides
 from voicehost.dialogue.understanding import Command, words_of
 from voicehost.rules import actions
 from voicehost.rules.cards import Card, Theme
@@ -186,7 +186,7 @@ def after_beat(script: Script) -> None:
     if asking == questions.Beat("resume") and game.phase in ("doubting", "deciding"):
         step = {"step": game.theme_index + 1} if game.lightning else {}
         announce(script, game.theme, game.drawn, game.playing, **step)
-        script.say("whose_turn", team=script.evening.listed(game.playing))
+        (say_who_decides if game.phase == "deciding" else say_turn)(script)
     elif asking == questions.Beat("resume") and game.phase == "answering" and game.lightning:
         put_theme(script, game.theme_index)
     proceed(script)

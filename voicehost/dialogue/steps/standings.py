@@ -44,6 +44,14 @@ def say_turn(script: Script) -> None:
         script.say("sits_out_again", player=evening.name(game.sitting_out))
 
 
+def say_who_decides(script: Script) -> None:
+    """When "bank, or more?" does not follow its own match."""
+    game = script.game
+    if game.phase == "deciding":
+        worth = script.worth(game.worth(game.at_stake))
+        script.say("who_decides", team=script.evening.team_name(game.playing), worth=worth)
+
+
 def say_stake(script: Script) -> None:
     game = script.game
     if game.phase in ("choosing", "answering", "doubting"):

@@ -8,6 +8,7 @@ from voicehost.dialogue.messages import Ruled
 from voicehost.dialogue.script import Script
 from voicehost.dialogue.steps import chain, verdicts
 from voicehost.dialogue.steps.cards import follow_new_card, proceed
+from voicehost.dialogue.steps.standings import say_who_decides
 from voicehost.dialogue.understanding import Command
 from voicehost.rules.actions import Illegal, Skip
 from voicehost.rules.moves import apply
@@ -79,6 +80,7 @@ def appeal_ruled(script: Script, same: bool) -> None:
     script.say(f"overturned_{verdict}", "match" if same else "miss")
     if evening.game.joker:
         script.say("joker_back")
+    say_who_decides(script)
     verdicts.follow(script, before, outcome, "overturned")
 
 
@@ -112,6 +114,7 @@ def take_back(script: Script) -> None:
         script.change(open=())
     script.keep(record.undo())
     script.say("undone")
+    say_who_decides(script)
     proceed(script)
 
 
