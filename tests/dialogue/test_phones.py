@@ -314,6 +314,16 @@ def test_every_button_of_the_menu_is_obeyed_and_a_chosen_one_shows(lang):
             assert chosen == [button.intent]
 
 
+def test_the_new_game_button_beside_resume_takes_a_yes():
+    table = Table(saved=Table.started().saved)
+    table.press("new game")
+    table.press("no")
+    assert table.awaits == "resume"
+    table.press("new game")
+    table.press("yes")
+    assert table.awaits == "starter"
+
+
 def test_an_appeal_has_a_way_out():
     table = Table.started()
     table.miss()
@@ -325,7 +335,8 @@ def test_the_link_is_read_out_and_renewed():
     table = Table.started(page=True)
     table.say("show the link", "new link")
     assert table.of(ShowLink) == [ShowLink(False), ShowLink(True)]
-    assert "10.0.0.2:8723. The code is 4 2 7." in table.send(LinkIs("10.0.0.2:8723", "427"))
+    said = table.send(LinkIs("10.0.0.2:8723", "427"))
+    assert "10 dot 0 dot 0 dot 2, colon, 8 7 2 3. The code is 4 2 7." in said
     assert "--page lan" in Table().say("show the link")
 
 

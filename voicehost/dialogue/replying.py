@@ -42,7 +42,7 @@ def hear(script: Script, heard: Heard) -> None:
 
 
 def press(script: Script, text: str, player: str | None) -> None:
-    script.heard = replace(typed(text), player=player)
+    script.heard, script.pressed = replace(typed(text), player=player), True
     if command := reading.parse(script.evening, text, typed=True):
         act(script, command)
     else:

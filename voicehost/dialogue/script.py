@@ -57,6 +57,7 @@ class Script:
         # The words that are being acted on, and whether their meaning was only inferred.
         self.heard = Heard((), typed=True)
         self.inferred = False
+        self.pressed = False
         # Whether the players have just said yes to a check on it.
         self.checked = False
         # Whether a screen's input was turned down.

@@ -82,9 +82,16 @@ def quit_(script: Script, _: Command) -> None:
 
 
 def new_game(script: Script, command: Command) -> None:
-    if script.evening.under_way:
+    # On a screen it stands right beside "resume".
+    slip = script.pressed and isinstance(script.evening.stage, questions.Resume)
+    if script.evening.under_way or slip:
         script.ask(questions.NewGame(script.interrupt(), command.intent == "new_players"))
-    elif command.intent == "new_players" or isinstance(script.evening.stage, questions.Teams):
+    else:
+        _begin_again(script, command.intent == "new_players")
+
+
+def _begin_again(script: Script, new_players: bool) -> None:
+    if new_players or isinstance(script.evening.stage, questions.Teams):
         set_up.new_players(script)
     elif isinstance(script.evening.stage, questions.Resume):
         set_up.clear_the_table(script)
@@ -96,7 +103,7 @@ def new_game(script: Script, command: Command) -> None:
 def give_up_game(script: Script, _: Command) -> None:
     asking = script.evening.asking
     assert isinstance(asking, questions.NewGame)
-    (set_up.new_players if asking.new_players else set_up.new_game)(script)
+    _begin_again(script, asking.new_players)
 
 
 def small_talk(script: Script, command: Command) -> None:
@@ -121,6 +128,10 @@ def read_link(script: Script, link: LinkIs) -> None:
     if not link.address:
         script.say("no_link")
         return
-    script.say("link", address=link.address)
+    # As written, a voice would read "1.20:8723" as a decimal and a ratio.
+    wording, (host, _, port) = script.evening.wording, link.address.partition(":")
+    parts = [f" {wording.word('dot')} ".join(host.split("."))]
+    parts += [wording.word("colon"), " ".join(port)] if port else []
+    script.say("link", address=", ".join(parts))
     if link.code:
         script.say("link_code", code=" ".join(link.code))
