@@ -190,16 +190,35 @@ def test_players_who_hold_a_phone_can_still_shout():
     assert table.verdicts == [("same", "chorus")]
 
 
-def test_typists_who_go_back_to_shouting_lose_nothing():
+def after_a_card_by_phone():
     table = Table.started()
     table.seat("Ana", "Ben")
     table.answer("Ana", "fig")
     table.answer("Ben", "fig")
     table.say("ready", "one more", "ready")
-    assert table.asking == "typing"
-    assert table.send(Quiet()).endswith("1, 2, 3")
+    return table
+
+
+def test_typists_can_go_back_to_shouting():
+    table = after_a_card_by_phone()
     table.judge("same", "pear")
     assert table.game.at_stake == (1, 1)
+
+
+@pytest.mark.parametrize("noise", ["different", "unsure", "silent"])
+def test_a_loud_room_costs_typists_nothing(noise):
+    table = after_a_card_by_phone()
+    assert "while you type" in table.judge(noise)
+    table.answer("Ana", "pear")
+    table.answer("Ben", "pear")
+    assert table.game.at_stake == (1, 1)
+
+
+def test_a_word_that_never_comes_is_left_to_the_table():
+    table = after_a_card_by_phone()
+    table.judge("silent")
+    table.send(Quiet())
+    assert (table.awaits, table.game.at_stake) == ("ruling", (1,))
 
 
 @pytest.mark.parametrize(("shouted", "verdict"), [("pear", "same"), ("apple", "different")])
@@ -250,6 +269,8 @@ def test_in_a_mixed_chain_the_beep_comes_once_the_phone_has_answered():
     assert (table.awaited.players, len(table.of(Tone))) == (("Ben",), 1)
     assert table.judge("unsure", "pear") == "bolt 2"
     assert table.verdicts[-1] == ("same", "chorus")
+    assert table.send(Quiet()) == "Out loud, then! bolt 2"
+    assert table.awaited.players == ("Ana", "Ben")
 
 
 def test_a_whole_game_needs_no_microphone():

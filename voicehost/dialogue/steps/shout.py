@@ -24,10 +24,9 @@ def go(script: Script, _: Command) -> None:
 
 
 def _await_answers(script: Script) -> None:
-    """Phones go first in lightning, so that nobody types what they have just heard."""
+    """In a mixed team's chain the phones go first, so that nobody types what they have heard."""
     evening = script.evening
-    typists = [player for player in evening.missing if player in evening.typists & evening.phones]
-    phones_first = typists and (in_chain(evening) or len(typists) == len(evening.missing))
+    phones_first = in_chain(evening) and 0 < len(_typists(evening)) < len(evening.missing)
     if all_in(evening):
         judge_words(script, [word.text for word in evening.secrets(evening.answer)])
     elif evening.options.spoken and (phones_first or not evening.options.listens):
@@ -37,6 +36,11 @@ def _await_answers(script: Script) -> None:
             script.outputs.append(Tone("lightning"))
         ready = questions.PracticeReady() if evening.practice else questions.Ready()
         script.ask(questions.Shout(ready))
+
+
+def _typists(evening: Evening) -> set[str]:
+    """Those whose word is expected from a phone, since their last one came that way."""
+    return set(evening.missing) & evening.typists & evening.phones
 
 
 def all_in(evening: Evening) -> bool:
@@ -53,8 +57,8 @@ def word_arrived(script: Script) -> None:
         if evening.practice or len(evening.open) == 1:
             _await_answers(script)
     elif isinstance(asking, questions.Typing) and evening.by_ear and in_chain(evening):
-        expected = evening.phones if evening.answer.recounted else evening.typists & evening.phones
-        if not set(evening.missing) & expected:
+        on_phones = set(evening.missing) & evening.phones
+        if not (on_phones if evening.answer.recounted else _typists(evening)):
             _await_answers(script)
 
 
@@ -81,8 +85,11 @@ def judged(script: Script, shout: Judgement) -> None:
 def _may_be_typing(evening: Evening, judgement: Judgement) -> bool:
     secrets = evening.secrets(evening.answer)
     unseated = evening.options.page and any(word.player is None for word in secrets)
-    if not (unseated or set(evening.missing) & evening.phones):
+    if judgement.owned_up or not (unseated or set(evening.missing) & evening.phones):
         return False
+    # They may have gone back to shouting, but the room's noise must not cost them a card.
+    if _typists(evening) == set(evening.missing):
+        return judgement.verdict != "same"
     if judgement.verdict == "unsure":
         return bool(secrets) and in_chain(evening) and len(judgement.heard) == len(secrets)
     # A first silence on a sheep card gets its recount: most people with a phone still shout.
