@@ -26,6 +26,8 @@ def test_the_focus_follows_the_next_action_and_stays_in_view(serve, screens):
     expect(field).to_have_attribute("type", "password")
     tv.keyboard.type("help\n")
     assert game.next_input() == Answered("help", "p1", "t1")
+    tv.keyboard.type("=cat, dog\n")
+    assert game.next_input() == Answered("cat, dog", None, "t1")
     button(tv, "we missed").press("Enter")
     game.show(MATCHED)
     expect(button(tv, "bank")).to_be_focused()
@@ -84,6 +86,24 @@ def test_a_first_visit_teaches_and_each_tab_keeps_its_own_seat(serve, screens):
     expect(tabs[-1].locator("#step")).to_have_text("Over to Ana and Ben")
     first.reload()
     expect(first.locator("#step")).to_have_text("Your answer, Ana")
+
+
+def test_the_menu_sets_things_and_gives_way_to_a_question(serve, screens):
+    game = serve()
+    phone = screens.phone(game.url, "Cleo")
+    button(phone, "Menu").click()
+    expect(button(phone, "normal speed")).to_have_attribute("aria-pressed", "true")
+    button(phone, "slower").click()
+    assert game.next_input() == Pressed("slower", "q1", "p3")
+    game.show(replace(THINKING, question="q2", line="Slower, like this."))
+    expect(phone.locator("#line")).to_have_text("Slower, like this.")
+    assert_accessible(phone)
+    phone.get_by_role("group", name="For those who are asked").get_by_text("ready").click()
+    assert game.next_input() == Pressed("ready", "q2", "p3")
+    button(phone, "Menu").click()
+    asked = tuple(replace(seat, asked=seat.team == 1) for seat in THINKING.seats)
+    game.show(replace(MATCHED, asking="appeal", options=("that counts",), seats=asked))
+    expect(phone.locator("#options button")).to_be_focused()
 
 
 def test_a_screen_too_many_is_told_so(serve, screens, monkeypatch):

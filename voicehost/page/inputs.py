@@ -55,6 +55,10 @@ class Inputs:
         theme = bodies.identifier(body, "answer_to")
         if not view.answer_to or theme not in (None, view.answer_to):
             return _reply("stale")
+        if not key and bodies.identifier(body, "player") is None:
+            if any(seats.answered_by_phone(seat, view) for seat in view.seats):
+                return _reply("refused")
+            return _reply(await self._ask(Answered(word, None, view.answer_to)))
         player = seats.player(key, view) if key else self._named(body)
         if player is None or (not key and seats.answered_by_phone(player, view)):
             return _reply("refused")

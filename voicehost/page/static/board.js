@@ -3,7 +3,7 @@
 import { $, drawing, element, fill, teamClass } from "./dom.js?token=";
 import { amount, label } from "./words.js?token=";
 
-const MOST_SHEEP = 10;
+const MOST_SHEEP_A_ROW = 10;
 const SHEEP_A_ROW = 5;
 const SEVERAL_TEAMS = 3;
 const MANY_TEAMS = 5;
@@ -11,12 +11,12 @@ const MANY_TEAMS = 5;
 const qr = new Image();
 
 function flock(view, team) {
-  const places = Math.min(view.target, MOST_SHEEP);
+  const mostRows = { 1: 4, 2: 2 }[view.standings.length] || 1;
+  const places = Math.min(view.target, mostRows * MOST_SHEEP_A_ROW);
   const home = Math.floor((team.score * places) / view.target);
   const animal = team.kind === "wolf" ? "wolf" : "sheep";
   const row = element("div", view.penalties ? "flock black" : "flock");
-  const twoRows = places > SHEEP_A_ROW && view.standings.length < SEVERAL_TEAMS;
-  row.dataset.columns = twoRows ? Math.ceil(places / 2) : places;
+  row.dataset.columns = Math.ceil(places / Math.min(mostRows, Math.ceil(places / SHEEP_A_ROW)));
   for (let place = 0; place < places; place++) {
     row.append(place < home ? drawing(animal, animal) : element("span", "empty"));
   }

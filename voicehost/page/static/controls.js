@@ -129,7 +129,9 @@ function drawAnswerField(before) {
 
 function sendAnswer() {
   const field = $("answer");
-  const word = { text: field.value, answer_to: view.answer_to, player: $("answerer").value };
+  const word = { text: field.value.replace(/^\s*=/, ""), answer_to: view.answer_to };
+  // As at the keyboard, "cat, dog" is the whole team's. "1,000" is one answer.
+  if (!view.you && !/\D,|,\D/.test(word.text)) word.player = $("answerer").value;
   if ($("answering").hidden || !word.text.trim()) return;
   field.value = "";
   typedSinceVerdict = true;
@@ -170,6 +172,8 @@ export function nextAction() {
   const unanswered = answerers().some((seat) => !seat.answered);
   const keyboardWanted = !(shouts && matchMedia("(pointer: coarse)").matches);
   if (unanswered && keyboardWanted && (view.you || isDue())) return $("answer");
+  // A phone's keyboard stays up between lightning themes only if the field keeps the focus.
+  if (view.step && me() && me().answered && answerers().length) return $("answer");
   if ($("options").firstElementChild) return $("options").firstElementChild;
   if (wantsText() && !view.you) return $("text");
   return $("step").hidden ? $("theme") : $("step");

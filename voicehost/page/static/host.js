@@ -7,6 +7,7 @@ import { label } from "./words.js?token=";
 const SILENCE_MS = 8000; // the host sends a beat every two seconds
 const RETRY_MS = 1000;
 const RETRY_WHEN_FULL_MS = 5000;
+const INPUT_PATIENCE_MS = 14000; // the host replies within ten seconds, if only to say that it is busy
 const REMARK_MS = 6000;
 
 let view = null;
@@ -26,14 +27,21 @@ function route(name) {
   return url.href;
 }
 
-// The reply, or null if there was none.
+// The reply, or null if none came in time. On a Wi-Fi that has gone, fetch waits for minutes.
+function request(name, patienceMs, options = {}) {
+  const giveUp = new AbortController();
+  setTimeout(() => giveUp.abort(), patienceMs);
+  return fetch(route(name), { ...options, signal: giveUp.signal }).catch(() => null);
+}
+
+// The reply, or null if the input did not get there.
 export async function post(name, body) {
   if (!isLive()) return null;
-  const reply = await fetch(route(name), {
+  const reply = await request(name, INPUT_PATIENCE_MS, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
-  }).catch(() => null);
+  });
   const answered = reply && (reply.ok || reply.status === 409 || reply.status === 422);
   remark(answered ? "" : "not_sent");
   return answered ? reply : null;
@@ -69,10 +77,8 @@ function receive(next) {
 async function lost(silent) {
   hangUp();
   timer = setTimeout(connect, trouble === "full" ? RETRY_WHEN_FULL_MS : RETRY_MS);
-  const giveUp = new AbortController();
-  setTimeout(() => giveUp.abort(), 2 * RETRY_MS);
   const before = view;
-  const reply = await fetch(route("state"), { signal: giveUp.signal }).catch(() => null);
+  const reply = await request("state", 2 * RETRY_MS);
   if (reply && reply.status === 403) return location.reload(); // to the form that asks for the code
   if (view === before && trouble !== "gone" && (silent || !reply)) trouble = "away";
   drawTrouble();

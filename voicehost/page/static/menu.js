@@ -5,7 +5,12 @@ import { $, element, fill, focus, keep } from "./dom.js?token=";
 import { recall, remember } from "./memory.js?token=";
 import { label } from "./words.js?token=";
 
+// These act at once, where the others only set something.
+const ACTIONS = ["game", "others", "teams", "link"];
+
 let changed = null;
+let before = null;
+let justPressed = false;
 
 export const isMenuOpen = () => !$("menu").hidden;
 
@@ -29,8 +34,13 @@ function makeGroup() {
 // `redraw(toGame)` draws everything again, and may send the focus back to the game.
 export function drawMenu(view, redraw) {
   changed = redraw;
-  const you = view.seats.find((seat) => view.you && seat.id === view.you.id);
-  if (view.count === "1" || (view.count && you && you.role === "answers")) setOpen(false);
+  // The menu gives way to the count, to this player's turn, and to a question about a setting.
+  const isAsked = view.seats.some((seat) => seat.asked && view.you && seat.id === view.you.id);
+  if (before && view.asking !== before.asking && (view.awaiting === "chorus" || isAsked || justPressed)) {
+    setOpen(false);
+  }
+  if (before && view.question !== before.question) justPressed = false;
+  before = view;
   // A player whose phone is flat, or who has none, can be stood in for.
   const forOthers = isOthersQuestion() ? view.options.map((phrase) => ({ phrase, group: "others" })) : [];
   const entries = [...forOthers, ...view.menu];
@@ -40,8 +50,8 @@ export function drawMenu(view, redraw) {
     fill(group.firstElementChild, title);
     group.setAttribute("aria-label", title);
     const members = entries.filter((entry) => groupOf(entry) === group.dataset.key);
-    const isSetting = !["game", "others", "teams", "link"].includes(group.dataset.key);
-    const make = (phrase) => phraseButton(phrase, isSetting ? undefined : close);
+    const afterwards = ACTIONS.includes(group.dataset.key) ? close : () => (justPressed = true);
+    const make = (phrase) => phraseButton(phrase, afterwards);
     for (const node of keep(group.lastElementChild, members.map((entry) => entry.phrase), make)) {
       const chosen = members.some((entry) => entry.chosen && entry.phrase === node.dataset.key);
       if (members.some((entry) => entry.chosen)) node.setAttribute("aria-pressed", String(chosen));

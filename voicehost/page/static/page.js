@@ -10,8 +10,8 @@ import { drawWelcome, isWelcoming } from "./welcome.js?token=";
 import { label } from "./words.js?token=";
 
 let view = null;
-// The latest next action, and the theme that it was for.
-let led = { to: null, answerTo: "" };
+// The latest next action, and the theme and the player that it was for.
+let led = { to: null, context: "" };
 
 function drawLabels() {
   document.documentElement.lang = view.lang;
@@ -24,12 +24,13 @@ function drawLabels() {
 // The focus moves when the next action does, but never away from somebody who is busy elsewhere.
 function lead(focused, toGame) {
   const target = nextAction();
-  const isNew = target !== led.to || view.answer_to !== led.answerTo;
-  led = { to: target, answerTo: view.answer_to };
-  const lost = focused === document.body || !isShown(focused);
-  if (isMenuOpen() && (lost || $("menu").contains(focused))) return lost && focus($("menu"));
+  const context = `${view.answer_to} ${view.you && view.you.id}`;
+  const isNew = target !== led.to || context !== led.context;
+  led = { to: target, context };
+  const lost = !isShown(focused);
+  if (isMenuOpen() && !$("play").contains(focused)) return lost && focus($("menu"));
   const inGame = $("play").contains(focused) && !lost;
-  if (isWelcoming() && !inGame && !toGame && !(lost && focused !== document.body)) return;
+  if (isWelcoming() && !inGame && !toGame && !lost) return;
   const typing = focused.tagName === "INPUT" && focused.value !== "";
   if (lost || toGame || (isNew && !typing)) {
     // The theme should be read before it is answered, where the screen has room for both.
