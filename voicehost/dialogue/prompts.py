@@ -13,6 +13,8 @@ from voicehost.verdicts import Question
 
 # Room for "undo" after the host has said a command back.
 BEAT_S = 0.5
+# How long a team has to bank or risk before it is asked to.
+UNASKED_S = 1.5
 CHECK_S, TURN_S, TYPING_S = 6.0, 7.0, 30.0
 REMINDER_S, EMPTY_ROOM_S = 90.0, 600.0
 LONGEST_STRETCH = 4
@@ -53,9 +55,8 @@ def put(script: Script) -> None:
             script.say("chain_ruling")
         case questions.BankOrRisk():
             game = evening.game
-            key = "bank_or_risk_more" if len(game.at_stake) > 1 else "bank_or_risk"
             worth = script.worth(game.worth(game.at_stake))
-            script.say(key, worth=worth, shepherd=evening.listed(game.opponents))
+            script.say("bank_or_risk", worth=worth, shepherd=evening.listed(game.opponents))
         case questions.Appeal():
             before, verdict = evening.games[-1], evening.current.verdict
             whole = before.lightning and (before.phase == "doubting" or (verdict and verdict.same))
@@ -144,6 +145,8 @@ def _patience_s(evening: Evening) -> float | None:
             return 0.0 if then == "resume" else BEAT_S
         case questions.Laughter():
             return 0.0
+        case questions.JustWon():
+            return UNASKED_S
         case questions.Shout():
             return None
         case questions.Typing() if evening.by_ear:

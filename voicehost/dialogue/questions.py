@@ -173,6 +173,18 @@ class BankOrRisk(Asked):
     purpose, offers, open_table = "bank_or_risk", ("bank", "risk"), True
 
 
+class JustWon(BankOrRisk):
+    """A team that knows the game chooses without being asked. After a short silence, it is."""
+
+    @property
+    def name(self) -> str:
+        return BankOrRisk().name
+
+    @property
+    def way_back(self) -> Asked:
+        return BankOrRisk()
+
+
 @dataclass(frozen=True)
 class Beat(Asked):
     """Leaves room for "undo" before something new is revealed."""

@@ -146,6 +146,7 @@ QUESTIONS: dict[type[q.Asked], Leads] = {
     q.Ruling: Leads(ruling(ladder.ruled)),
     q.ChainRuling: Leads(ruling(chain.ruled)),
     q.BankOrRisk: Leads(on("bank", cards.bank) | on("risk", cards.risk)),
+    q.JustWon: Leads(on("bank", cards.bank) | on("risk", cards.risk), quiet=cards.put_the_choice),
     q.Beat: Leads(quiet=cards.after_beat),
     q.PracticeReady: Leads(on("ready", shout.go) | on("skip", tutorial.leave_practice)),
     q.PracticeAgain: Leads(

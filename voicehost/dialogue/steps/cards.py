@@ -16,6 +16,9 @@ from voicehost.rules.cards import Card, Theme
 from voicehost.rules.game import Game
 from voicehost.rules.moves import is_legal
 
+# The choice is put in words so many times. Only a card worth this much is announced as such.
+CHOICES_TO_LEARN, BIG_CARD = 1, 3
+
 
 def proceed(script: Script) -> None:
     catch_up(script)
@@ -32,9 +35,26 @@ def proceed(script: Script) -> None:
         case "doubting":
             script.ask(questions.ChainRuling())
         case "deciding":
-            script.ask(questions.BankOrRisk())
+            _offer_the_choice(script)
         case _:
             _crown(script)
+
+
+def _offer_the_choice(script: Script) -> None:
+    evening, game = script.evening, script.game
+    asked = sum(n for key, n in evening.line_uses.items() if key.startswith("bank_or_risk"))
+    just_won = evening.last is not None and not isinstance(evening.asking, questions.Beat)
+    if evening.by_ear and just_won and asked >= CHOICES_TO_LEARN and not evening.settings.full:
+        script.say("just_won", worth=script.worth(game.worth(game.at_stake)))
+        script.ask(questions.JustWon(), in_words=False)
+    else:
+        script.ask(questions.BankOrRisk())
+
+
+def put_the_choice(script: Script) -> None:
+    """It is still the same question, so a press on its way is not stale."""
+    script.change(asking=questions.BankOrRisk())
+    script.say("your_choice")
 
 
 def announce(script: Script, theme: Theme, card: Card, team: tuple[str, ...], **more: int) -> None:
@@ -64,7 +84,9 @@ def introduce(script: Script) -> None:
     if not game.at_stake:
         script.way.open_turn(script)
     key = "lightning" if game.lightning else "card_again" if game.at_stake else "card"
-    worth = script.worth(game.worth((game.drawn.points,)))
+    worth = script.worth(points := game.worth((game.drawn.points,)))
+    if points >= BIG_CARD and script.way.name == "teams" and not script.evening.settings.full:
+        key = f"{key}_big"
     script.say(key, team=script.evening.team_name(game.playing), worth=worth)
 
 
@@ -82,7 +104,7 @@ def _present(script: Script, introduced: bool = False) -> None:
     if game.joker:
         _invite_letter(script)
         return
-    if is_legal(game, actions.Joker()):
+    if is_legal(game, actions.Joker()) and evening.options.tutorial:
         script.say("joker_hint")
     script.say("lightning_ready" if game.lightning else "think")
     script.ask(questions.Ready(), in_words=False)
@@ -165,7 +187,9 @@ def bank(script: Script, _: Command) -> None:
     before = script.game
     script.play(actions.Bank())
     team, score = before.lineup[before.turn], script.game.scores[before.turn]
-    script.say("banked", "cash_in", team=script.evening.team_name(team), worth=script.worth(score))
+    script.say(
+        "banked", "cash_in", team=script.evening.team_name(team), worth=script.worth(score), n=score
+    )
     remark(script, "banked", before)
     script.ask(questions.Beat())
 

@@ -127,9 +127,10 @@ def _pronounce(script: Script, outcome: Outcome) -> None:
     """The verdict first, then what was heard."""
     words = [word for word in outcome.heard if word]
     if outcome.verdict == "same":
-        script.say("match", "match")
         if words and outcome.by != "table":
-            script.say("all_said", word=words[0])
+            script.say("match_on", "match", word=words[0])
+        else:
+            script.say("match", "match")
         return
     script.say("miss", "miss")
     if outcome.by == "table":
@@ -156,7 +157,7 @@ def follow(script: Script, before: Game, outcome: Outcome, moment: MomentKind) -
     script.way.after_verdict(script, before, outcome)
     if outcome.verdict == "same" and script.game.phase == "over":
         script.say("cashed_for_you", "cash_in")
-    elif outcome.verdict != "same" and outcome.by != "table":
+    elif outcome.verdict != "same" and outcome.by != "table" and script.evening.options.tutorial:
         script.say("appeal_hint")
     remark(script, moment, before, outcome)
     proceed(script)
