@@ -107,11 +107,11 @@ def test_a_risk_that_pays_and_one_that_does_not():
 
 
 def test_a_comeback_needs_a_real_deficit():
-    for deficit, key in [(3, "comeback"), (1, "level")]:
-        evening = Evening(game_of(*fruit(deficit, deficit)), brief=True)
+    for deficit, target, keys in [(3, 7, ["comeback"]), (2, 4, ["level"]), (2, 7, [])]:
+        evening = Evening(game_of(*fruit(deficit, deficit), target=target), brief=True)
         evening.match(), evening.bank(), evening.match()
         evening.brief = False
-        assert evening.bank() == [key]
+        assert evening.bank() == keys
 
 
 @pytest.mark.parametrize(

@@ -124,10 +124,8 @@ def _at_bank(story: Story, moment: Moment) -> Iterator[Notice]:
         yield Notice("record_passed", news=True)
     if was < 0 <= now and any(attempt.behind >= _FAR_BEHIND for attempt in attempts[-6:]):
         yield Notice("comeback", news=True)
-    if was < 0 < now:
-        yield Notice("lead")
-    if was < 0 == now:
-        yield Notice("level")
+    if was < 0 <= now and 2 * after.scores[team] >= after.target:
+        yield Notice("lead") if now else Notice("level")
     if len(before.at_stake) >= 3:
         yield Notice("haul")
     banked = sum(attempt.same for attempt in attempts)
