@@ -1,7 +1,7 @@
 """How often one player beats the record and two beat the wolf, and how long it takes.
 
-The real rules and the shipped cards, with modelled players: each says the answer of rank n in
-proportion to 1 / n ** s, where s falls as the card's points rise. No people were measured.
+The real rules and the shipped cards, with modelled players. A fair one gives each answer as often
+as cards/shares estimates, and those estimates are model-labelled: no people were measured.
 """
 
 import argparse
@@ -10,6 +10,7 @@ from random import Random
 from statistics import mean, median, quantiles
 from typing import NamedTuple
 
+from card_points import read_shares
 from voicehost import lang as language
 from voicehost.decks import shipped_decks
 from voicehost.rules.actions import Action, Bank, Draw, Lineup, Risk, Settle
@@ -18,10 +19,9 @@ from voicehost.rules.dealing import start
 from voicehost.rules.game import Game, HouseRules
 from voicehost.rules.moves import apply
 
-# s for a fair player, by the card's points; lightning themes are the most obvious of all.
-FOCUS = {1: 2.6, 2: 1.9, 3: 1.4}
-LIGHTNING_FOCUS = 3.2
-SKILLS = {"poor": -0.3, "fair": 0.0, "good": 0.3}
+# A better player favours the likelier answers more: each share is raised to this power.
+SKILLS = {"poor": 0.8, "fair": 1.0, "good": 1.25}
+RARE_ANSWERS = 30
 # The largest stake that is risked on one more card.
 NERVES = {"never risks": 0, "risks 1 point": 1, "risks up to 4": 4}
 USUAL_NERVE = "risks 1 point"
@@ -36,15 +36,28 @@ class Played(NamedTuple):
     sheep_matches: list[bool]
 
 
-def agrees(game: Game, skill: float, rng: Random) -> bool:
-    answers = game.theme.answers
-    focus = skill + (LIGHTNING_FOCUS if game.lightning else FOCUS[game.drawn.points])
-    weights = [rank**-focus for rank in range(1, len(answers) + 1)]
-    mine, other = rng.choices(answers, weights, k=2)
-    return mine == (game.sheep_answer or other)
+# For each theme, how readily a player gives its first answer, its second, and so on.
+Habits = dict[str, list[float]]
 
 
-def play(lineup: Lineup, cards: Sequence[Card], skill: float, nerve: int, rng: Random) -> Played:
+def habits(lang: str, skill: float) -> Habits:
+    """Past the estimated shares, each answer is a fixed ratio of the one before."""
+    found = {}
+    for theme, given in read_shares(lang).items():
+        shares = list(given.values())
+        others, last = 100 - sum(shares), shares[-1]
+        rare = [last * (others / (others + last)) ** n for n in range(1, RARE_ANSWERS + 1)]
+        found[theme] = [share**skill for share in (*shares, *rare)]
+    return found
+
+
+def agrees(game: Game, players: Habits, rng: Random) -> bool:
+    weights = players[game.theme.text]
+    mine, other = rng.choices(range(len(weights)), weights, k=2)
+    return mine == (game.theme.answers.index(game.sheep_answer) if game.sheep_answer else other)
+
+
+def play(lineup: Lineup, cards: Sequence[Card], players: Habits, nerve: int, rng: Random) -> Played:
     game = start(lineup, rng.sample(cards, 80), HouseRules(), "a", [], rng)
     seconds, matches = 0, []
     while game.phase != "over":
@@ -55,7 +68,7 @@ def play(lineup: Lineup, cards: Sequence[Card], skill: float, nerve: int, rng: R
         if game.phase == "deciding":
             action = Risk() if sum(game.at_stake) <= nerve else Bank()
         else:
-            action = Settle(agrees(game, skill, rng))
+            action = Settle(agrees(game, players, rng))
             matches += [] if game.lightning else [action.same]
         game = apply(game, action)
     return Played(bool(game.winners), seconds / 60, matches)
@@ -74,10 +87,9 @@ def main(argv: list[str]) -> None:
         for lang in language.languages():
             cards = [card for deck in shipped_decks(lang, False) for card in deck.cards]
             for skill, nerve in rows:
-                rng = Random(options.seed)
+                rng, players = Random(options.seed), habits(lang, SKILLS[skill])
                 games = [
-                    play(lineup, cards, SKILLS[skill], NERVES[nerve], rng)
-                    for _ in range(options.games)
+                    play(lineup, cards, players, NERVES[nerve], rng) for _ in range(options.games)
                 ]
                 minutes = [game.minutes for game in games]
                 shortest, *_, longest = quantiles(minutes, n=10)

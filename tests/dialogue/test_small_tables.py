@@ -26,7 +26,7 @@ def restarted(table, **options):
 
 def test_a_lone_player_is_asked_nothing_before_the_first_card():
     table = alone(lightning(), Card("sheep", 1, (Theme("no list"),)), *ONLY_FIG)
-    assert "to beat is 19 points" in table.greeting and "fruit 0" in table.greeting
+    assert "to beat is 15 points" in table.greeting and "fruit 0" in table.greeting
     assert (table.awaits, table.view.way, table.view.turns_left) == ("ready", "solo", 25)
 
 
@@ -109,13 +109,12 @@ def test_a_lone_player_practises_with_the_sheep_before_the_game_begins():
 
 def test_the_wolf_is_on_the_scoreboard_and_in_the_save():
     table = Table(lineup=COUPLE)
-    start = table.game.wolf_score
-    assert f"has {start + 1}" in table.miss()
-    assert table.events("score") == [{"scores": {"Ana and Ben": 0, "The wolf": start + 1}}]
-    table.match(), table.say("one more")
-    assert f"back to {start - 1}" in table.match()
+    assert "has 1" in table.miss()
+    assert table.events("score") == [{"scores": {"Ana and Ben": 0, "The wolf": 1}}]
+    table.miss(), table.miss(), table.miss(), table.match(), table.say("one more")
+    assert "back to 1" in table.match()
     rows = restarted(table).view.standings
-    assert [(row.kind, row.score) for row in rows] == [("", 0), ("wolf", start - 1)]
+    assert [(row.kind, row.score) for row in rows] == [("", 0), ("wolf", 1)]
 
 
 def test_a_couple_rules_on_its_own_doubts_and_can_take_the_wolfs_win_back():

@@ -76,20 +76,20 @@ def test_a_table_grows_from_one_to_twelve_and_back_without_losing_anybody():
     assert ("Ben", "Dan") in lineups.joined(THREE, "Dan", beside="Ben")
 
 
-def test_the_wolf_has_a_head_start_and_gains_a_point_from_any_miss():
-    assert (couple().target, couple().wolf_score, couple(target=5).wolf_score) == (20, 3, 0)
+def test_the_wolf_gains_a_point_from_a_miss_whatever_the_card_and_the_stake():
     game = after(couple(1, 3), *MATCH, Risk(), *MISS)
-    assert (game.scores, game.wolf_score, game.playing) == ((0,), 4, ("Ana", "Ben"))
+    assert (game.scores, game.wolf_score, game.playing) == ((0,), 1, ("Ana", "Ben"))
 
 
-def test_the_wolf_gains_nothing_from_a_bank_or_a_skip():
+def test_the_wolf_gains_nothing_from_a_bank_a_skip_or_a_broken_chain():
     game = after(couple(2), *MATCH, Bank(), Draw(), Skip())
-    assert (game.scores, game.wolf_score) == ((2,), 3)
+    assert (game.scores, game.wolf_score) == ((2,), 0)
+    assert after(game_of(lightning(), *flock(), lineup=COUPLE), *MISS).wolf_score == 0
 
 
 def test_a_risk_that_pays_drives_the_wolf_back_but_never_below_nothing():
-    games = [after(couple(), *MATCH, *(Risk(), *MATCH) * risks) for risks in range(3)]
-    assert [game.wolf_score for game in games] == [3, 1, 0]
+    games = [after(couple(), *MISS * 4, *MATCH, *(Risk(), *MATCH) * risks) for risks in range(3)]
+    assert [game.wolf_score for game in games] == [4, 1, 0]
     assert after(games[-1], Bank()).scores == (3,)
 
 
@@ -110,7 +110,7 @@ def test_a_couple_rules_on_its_own_doubts_and_an_appeal_takes_the_point_from_the
     record = Record(couple(2, muerte=True)).play(Draw()).play(Settle(False))
     assert (record.game.opponents, record.game.house.muerte) == (("Ana", "Ben"), False)
     overturned = record.appeal(same=True).game
-    assert (record.game.wolf_score, overturned.wolf_score, overturned.at_stake) == (4, 3, (2,))
+    assert (record.game.wolf_score, overturned.wolf_score, overturned.at_stake) == (1, 0, (2,))
 
 
 def test_a_lone_player_gets_only_themes_with_a_list_and_no_lightning():

@@ -166,5 +166,4 @@ def new_game(
     turn = next(i for i, team in enumerate(checked(lineup)) if starter in team)
     teams = tuple(Team(players) for players in lineup)
     house = replace(house, muerte=house.muerte and way_of(lineup).has_opponents)
-    game = Game(teams, pile, house, turn, "drawing" if pile else "over", seed=seed)
-    return game.way.set_up(game)
+    return Game(teams, pile, house, turn, "drawing" if pile else "over", seed=seed)

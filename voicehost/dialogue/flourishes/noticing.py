@@ -7,7 +7,6 @@ from rapidfuzz import fuzz
 
 from voicehost.dialogue.flourishes.story import Moment, Story, lead, odd_one_out, rank
 from voicehost.rules.game import Game
-from voicehost.rules.ways.wolf import GAIN_ON_A_MISS
 
 _NEARLY_SPELT = 72  # of 100: "train" and "rain", "hand" and "sand"
 _RARE_FROM_RANK = 5
@@ -44,7 +43,7 @@ def at_card(game: Game) -> Iterator[Notice]:
     if _would_reach_target(game):
         key = {"shepherd": "shearing_point", "solo": "record_point"}.get(game.way.name)
         yield Notice(key or "match_point", news=True)
-    if game.way.name == "wolf" and game.wolf_score + GAIN_ON_A_MISS >= game.target:
+    if game.way.name == "wolf" and game.way.after_miss(game).wolf_score >= game.target:
         yield Notice("wolf_at_the_door", news=True)
 
 

@@ -31,8 +31,7 @@ class Wolf(Way):
 
     def open_game(self, script: Script) -> None:
         self.say_target(script)
-        if script.game.wolf_score:
-            script.say("head_start", "wolf", n=script.game.wolf_score)
+        script.say("wolf_waits", "wolf")
 
     def after_verdict(self, script: Script, before: Game, outcome: Outcome) -> None:
         super().after_verdict(script, before, outcome)

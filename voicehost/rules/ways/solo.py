@@ -20,7 +20,7 @@ SHEEPISHNESS = 2.0
 class Solo(Way):
     name = "solo"
     # Tuned by scripts/benchmark balance, as is `turns`.
-    usual_target = 20
+    usual_target = 16
     has_opponents = False
     turns = 25
 

@@ -38,9 +38,6 @@ class Way(ABC):
         """The card as it enters the pile, if it does."""
         return card
 
-    def set_up(self, game: Game) -> Game:
-        return game
-
     def playing(self, game: Game) -> tuple[Player, ...]:
         return game.team.players
 

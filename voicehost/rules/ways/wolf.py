@@ -11,23 +11,22 @@ from voicehost.rules.ways.way import Way
 if TYPE_CHECKING:
     from voicehost.rules.game import Game
 
-# Tuned by scripts/benchmark balance. The head start is a share of the target.
-HEAD_START = 0.15
-GAIN_ON_A_MISS, LOSS_ON_A_RISK = 1, 2
+# Tuned by scripts/benchmark balance, as is the target.
+GAIN_ON_A_MISS, LOSS_ON_A_RISK = 1, 3
 
 
 class Wolf(Way):
     name = "wolf"
-    usual_target = 20
+    usual_target = 15
     has_opponents = False
 
     def fits(self, sizes: tuple[int, ...]) -> bool:
         return sizes == (2,)
 
-    def set_up(self, game: Game) -> Game:
-        return replace(game, wolf_score=int(HEAD_START * game.target))
-
     def after_miss(self, game: Game) -> Game:
+        """Most chains break: with those too, he would beat a fair pair three times in four."""
+        if game.lightning:
+            return game
         return replace(game, wolf_score=game.wolf_score + GAIN_ON_A_MISS)
 
     def after_match(self, game: Game) -> Game:
