@@ -103,6 +103,8 @@ def test_whose_choice_it_is_gets_said_when_it_comes_back():
     table.match()
     table.say("bank")
     table.miss()
-    assert "Cleo and Dan, you have 1 point at stake" in table.say("that counts", "yes")
-    assert "Cleo and Dan, you have 1 point at stake" in table.say("one more", "undo", "yes")
-    assert "Cleo and Dan, you have 1 point at stake" in Table(saved=table.saved).say("resume")
+    assert "Cleo and Dan, it's your choice. 1 point" in table.say("that counts", "yes")
+    assert "Cleo and Dan, it's your choice. 1 point" in table.say("one more", "undo", "yes")
+    assert "Cleo and Dan, it's your choice. That's 1 point" in Table(saved=table.saved).say(
+        "resume"
+    )

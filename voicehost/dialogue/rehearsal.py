@@ -27,7 +27,7 @@ def lines_ahead(evening: Evening, supplies: Supplies) -> list[str]:
     lines += _played(spare, supplies, Judgement("same", 1.0), "risk")
     for word in likely[1:] if not evening.game.lightning else ():
         script = Script(evening, supplies)
-        script.say("all_said", word=word)
+        script.say("match_on", word=word)
         lines += _spoken(script)
     calls = evening.wording.texts(["turn_call", "turn_again"])
     lines += (c.format(player=name) for c in calls for name in evening.names(evening.answering))
@@ -41,7 +41,8 @@ def _played(evening: Evening, supplies: Supplies, shouts: Judgement, then: str =
     while isinstance(script.evening.asking, questions.Shout):
         shout.judged(script, shouts)
     if then and isinstance(script.evening.asking, questions.BankOrRisk):
-        prompts.put(script)
+        if script.puts_question:
+            prompts.put(script)
         transitions.obey(script, Command(then))
         cards.after_beat(script)
     if script.puts_question:

@@ -18,6 +18,7 @@ from voicehost.rules.moves import is_legal
 
 # The choice is put in words so many times. Only a card worth this much is announced as such.
 CHOICES_TO_LEARN, BIG_CARD = 1, 3
+_RETURNING = (questions.Beat, questions.Detour)
 
 
 def proceed(script: Script) -> None:
@@ -43,7 +44,7 @@ def proceed(script: Script) -> None:
 def _offer_the_choice(script: Script) -> None:
     evening, game = script.evening, script.game
     asked = sum(n for key, n in evening.line_uses.items() if key.startswith("bank_or_risk"))
-    just_won = evening.last is not None and not isinstance(evening.asking, questions.Beat)
+    just_won = evening.last is not None and not isinstance(evening.asking, _RETURNING)
     if evening.by_ear and just_won and asked >= CHOICES_TO_LEARN and not evening.settings.full:
         script.say("just_won", worth=script.worth(game.worth(game.at_stake)))
         script.ask(questions.JustWon(), in_words=False)

@@ -48,8 +48,7 @@ def say_who_decides(script: Script) -> None:
     """When "bank, or more?" does not follow its own match."""
     game = script.game
     if game.phase == "deciding":
-        worth = script.worth(game.worth(game.at_stake))
-        script.say("who_decides", team=script.evening.team_name(game.playing), worth=worth)
+        script.say("who_decides", team=script.evening.team_name(game.playing))
 
 
 def say_stake(script: Script) -> None:
