@@ -55,9 +55,10 @@ def test_a_team_takes_a_name_and_the_events_keep_its_players():
 
 
 def test_the_host_names_teams_that_ask_it_to():
-    table = Table.started()
-    table.say("give us a team name")
-    assert len({row.nickname for row in table.view.standings} - {""}) == 2
+    table = Table(lineup=None, head_count=12)
+    for _ in range(3):
+        assert "Another team" not in table.say("give us a team name")
+        assert len({row.nickname for row in table.view.standings} - {""}) == 6
     assert "no teams" in Table.started(lineup=THREE).say("give us a team name")
 
 

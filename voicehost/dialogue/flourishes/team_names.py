@@ -28,6 +28,6 @@ def is_taken(story: Story, team: Side, name: str) -> bool:
 
 
 def suggested(story: Story, lang: str, rng: Random) -> str:
-    taken = {each.name for each in story.team_names}
+    taken = {each.name.casefold() for each in story.team_names}
     names: list[str] = language.read(lang, "flourishes")["team_names"]
-    return rng.choice([name for name in names if name not in taken] or names)
+    return rng.choice([name for name in names if name.casefold() not in taken] or names)
