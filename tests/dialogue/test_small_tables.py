@@ -137,11 +137,11 @@ def test_a_couple_becomes_three_players_and_a_lone_player_a_couple():
     assert table.view.way == "shepherd"
 
 
-def test_twelve_players_play_in_four_trios_and_resume():
+def test_twelve_players_play_in_six_pairs_and_resume():
     table = Table(*[plain(f"t{n}", 3) for n in range(40)], lineup=None, head_count=12)
     table.say("yes", "classic", "you pick")
-    table.type(*["ready", "a, a, b"] * 3, "ready", "a, a, a", "bank")
+    table.type(*["ready", "a, b"] * 5, "ready", "a, a", "bank")
     again = restarted(table)
-    assert [len(team) for team in again.lineup] == [3] * 4
-    assert sorted(row.score for row in again.view.standings) == [0, 0, 0, 3]
+    assert [len(team) for team in again.lineup] == [2] * 6
+    assert sorted(row.score for row in again.view.standings) == [0, 0, 0, 0, 0, 3]
     assert "Twelve players at most" in again.type("Tom joins")

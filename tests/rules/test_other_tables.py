@@ -43,7 +43,7 @@ def with_child(game, *children):
         (3, "shepherd", [1, 1, 1]),
         (10, "teams", [3, 3, 2, 2]),
         (11, "teams", [3, 3, 3, 2]),
-        (12, "teams", [3, 3, 3, 3]),
+        (12, "teams", [2] * 6),
     ],
 )
 def test_a_head_count_picks_the_way_of_playing(count, way, sizes):
@@ -53,7 +53,7 @@ def test_a_head_count_picks_the_way_of_playing(count, way, sizes):
 
 
 def test_lineups_that_fit_no_way_are_refused():
-    assert len(lineups.split("abcdefghijkl", 6)) == 6
+    assert len(lineups.split("abcdefghijkl", 4)) == 4
     assert refusal(lineups.split, "") == "too_few"
     assert refusal(lineups.split, "abcdefghijklm") == "too_many"
     for lineup in [(("a",), ("b",)), (("a", "b", "c"),), (("a", "b"), ("c",))]:

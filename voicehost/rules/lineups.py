@@ -7,7 +7,7 @@ from voicehost.rules.actions import Illegal, Lineup, Player
 from voicehost.rules.ways import way_of
 
 FEWEST, MOST = 1, 12
-# Never more than four teams, so that nobody waits long for a turn.
+# Twelve play in pairs: three voices agree so seldom that four trios take nearly twice as long.
 _SUGGESTED = {
     1: (1,),
     2: (2,),
@@ -20,7 +20,7 @@ _SUGGESTED = {
     9: (3, 3, 3),
     10: (3, 3, 2, 2),
     11: (3, 3, 3, 2),
-    12: (3, 3, 3, 3),
+    12: (2, 2, 2, 2, 2, 2),
 }
 _FEWEST_IN_TEAMS = 4
 
