@@ -76,7 +76,7 @@ def play(lineup: Lineup, cards: Sequence[Card], players: Habits, nerve: int, rng
 
 def main(argv: list[str]) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=1000, help="for each row")
+    parser.add_argument("--games", type=int, default=400, help="for each row")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args(argv)
     rows = [(skill, USUAL_NERVE) for skill in SKILLS]
