@@ -100,7 +100,8 @@ def test_a_deck_with_no_lists_is_explained_to_a_lone_player():
 
 def test_a_lone_player_practises_with_the_sheep_before_the_game_begins():
     table = Table(*ONLY_FIG, lineup=None, head_count=1, tutorial=True)
-    table.say("yes", "yes")
+    table.type("Ana"), table.say("yes", "yes")
+    assert table.teams == ALONE and "needs opponents" in table.say("de la muerte")
     assert "My sheep said sheep" in table.type("ready", "goat")
     table.type("yes", "ready", "green")
     assert (table.asking, table.evening.record) == ("begin", None)
