@@ -18,7 +18,7 @@ def introduce(script: Script, heard: Heard) -> bool:
     known = evening.names(evening.roster.present)
     given = introductions(heard.text, evening.lang, heard.typed, known)
     if given is None:
-        return False
+        return _named_alone(script, heard)
     expected = isinstance(evening.asking, questions.HeadCount | questions.Teams)
     if not (expected or given.teams or (heard.typed and len(given.names) > 2)):
         return False
@@ -32,6 +32,17 @@ def introduce(script: Script, heard: Heard) -> bool:
     else:
         _seat(script, given)
     return True
+
+
+def _named_alone(script: Script, heard: Heard) -> bool:
+    """A lone player was offered to swap their nickname for their name, so a bare one will do."""
+    evening = script.evening
+    offered = isinstance(evening.asking, questions.Teams) and len(evening.roster.present) == 1
+    if not offered or _own_names(script) or not (heard.typed or heard.prompt_reply):
+        return False
+    if name := _lone_name(script, heard):
+        rename(script, Command("rename", text=name))
+    return name is not None
 
 
 def _own_names(script: Script) -> tuple[str, ...]:
