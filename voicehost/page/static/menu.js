@@ -2,6 +2,7 @@
 
 import { isOthersQuestion, phraseButton } from "./controls.js?token=";
 import { $, element, fill, focus, keep } from "./dom.js?token=";
+import { drawTrouble } from "./host.js?token=";
 import { recall, remember } from "./memory.js?token=";
 import { label } from "./words.js?token=";
 
@@ -41,6 +42,10 @@ export function drawMenu(view, redraw) {
   }
   if (before && view.question !== before.question) justPressed = false;
   before = view;
+  if (isMenuOpen()) drawGroups(view);
+}
+
+function drawGroups(view) {
   // A player whose phone is flat, or who has none, can be stood in for.
   const forOthers = isOthersQuestion() ? view.options.map((phrase) => ({ phrase, group: "others" })) : [];
   const entries = [...forOthers, ...view.menu];
@@ -83,6 +88,8 @@ for (const button of $("looks").children) {
 $("menu-button").addEventListener("click", () => {
   if (isMenuOpen()) return close();
   setOpen(true);
+  drawGroups(before);
+  drawTrouble();
   focus($("menu"));
 });
 $("menu-close").addEventListener("click", close);

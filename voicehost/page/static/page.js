@@ -10,10 +10,13 @@ import { drawWelcome, isWelcoming } from "./welcome.js?token=";
 import { label } from "./words.js?token=";
 
 let view = null;
+let labelled = "";
 // The latest next action, and the theme and the player that it was for.
 let led = { to: null, context: "" };
 
 function drawLabels() {
+  if (labelled === view.lang) return;
+  labelled = view.lang;
   document.documentElement.lang = view.lang;
   for (const node of document.querySelectorAll("[data-label]")) fill(node, label(view, node.dataset.label));
   for (const node of document.querySelectorAll("[data-name]")) {
