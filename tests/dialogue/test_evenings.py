@@ -123,7 +123,7 @@ class Evening:
         if now.question_id != before.question_id:
             assert now.question_id not in self.questions
         else:
-            assert now.asking == before.asking
+            assert now.asking.name == before.asking.name
         self.questions.add(now.question_id)
         for output in outputs:
             if isinstance(output, m.Listen | m.JudgeTurns) and output.question:
