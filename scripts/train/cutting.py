@@ -8,7 +8,7 @@ import numpy as np
 import soundfile
 
 from lab.corpus import read
-from lab.manners import stretched_by_splicing, trimmed
+from lab.manners import stretched_by_splicing
 from train.corpora import Recording
 from train.holdout import Holdout
 from train.labels import Label
@@ -26,6 +26,7 @@ WEAK |= {"which", "with"}
 ONE_IN_TALK = 4
 NOISE_S = 5
 _ALIGNER_FRAME_S = 0.01
+_FRAME = HEARING_RATE // 100
 
 
 class Span(NamedTuple):
@@ -63,8 +64,8 @@ def _opened(recordings: Sequence[Recording]) -> Iterator[tuple[Recording, Sample
     for recording in recordings:
         try:
             samples = read.__wrapped__(recording.path)  # uncached: each is read once
-        except soundfile.LibsndfileError as error:
-            print(f"Skipped {recording.path}: {error.error_string}", file=sys.stderr)
+        except soundfile.LibsndfileError:
+            print(f"Skipped {recording.path}: it is missing or damaged", file=sys.stderr)
             continue
         if len(samples) >= HEARING_RATE // 5 and samples.any():
             yield recording, samples
@@ -85,19 +86,18 @@ def _whole(recordings: Sequence[Recording], holdout: Holdout) -> Iterator[Made]:
             pieces = max(len(samples) // (NOISE_S * HEARING_RATE), 1)
             yield from (Made("noise", piece) for piece in np.array_split(samples, pieces))
         elif recording.text in labels:
-            yield Made(
-                "alone", _loudest_stretch(samples), labels[recording.text], recording.speaker
-            )
+            yield Made("alone", spoken_part(samples), labels[recording.text], recording.speaker)
 
 
-def _loudest_stretch(samples: Samples) -> Samples:
-    """The word, without a click or a breath that a third of a second parts from it."""
-    power = (samples[: len(samples) // 160 * 160].reshape(-1, 160) ** 2).mean(axis=1)
-    floor = np.clip(4 * np.percentile(power, 10), power.max() / 300, power.max())
+def spoken_part(samples: Samples, longest_pause_s: float = 0.33) -> Samples:
+    """Without the quiet around it, or a click or a breath that a longer pause parts from it."""
+    power = (samples[: len(samples) // _FRAME * _FRAME].reshape(-1, _FRAME) ** 2).mean(axis=1)
+    # As low as the noise allows, to keep the faint "f" of "off".
+    floor = np.clip(4 * np.percentile(power, 10), power.max() / 3000, power.max() / 300)
     loud = np.flatnonzero(power >= floor)
-    stretches = np.split(loud, np.flatnonzero(np.diff(loud) > 33) + 1)
-    word = max(stretches, key=lambda frames: power[frames].sum())
-    return trimmed(samples[max(word[0] - 5, 0) * 160 : (word[-1] + 8) * 160])
+    pauses = np.diff(loud) * _FRAME > longest_pause_s * HEARING_RATE
+    word = max(np.split(loud, np.flatnonzero(pauses) + 1), key=lambda frames: power[frames].sum())
+    return samples[max(word[0] - 2, 0) * _FRAME : (word[-1] + 4) * _FRAME]
 
 
 def _from_sentences(

@@ -29,35 +29,23 @@ class _Part(nn.Module):
 
 
 def _write(part: _Part, inputs: dict[str, Input], outputs: list[str], path: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch, warnings.catch_warnings():
+    with warnings.catch_warnings():
         warnings.simplefilter("ignore", DeprecationWarning)
         warnings.filterwarnings("ignore", "Constant folding")
-        whole, small = Path(scratch, "float.onnx"), Path(scratch, path.name)
         torch.onnx.export(
             part.eval(),
             tuple(example for example, _ in inputs.values()),
-            whole,
+            path,
             input_names=list(inputs),
             output_names=outputs,
             dynamic_axes={name: axes for name, (_, axes) in inputs.items()},
             opset_version=OPSET,
             dynamo=False,  # the exporter that wrote the shipped graphs
         )
-        quantize_dynamic(
-            whole,
-            small,
-            op_types_to_quantize=["MatMul"],
-            per_channel=True,
-            reduce_range=True,  # full 8-bit weights overflow on x86 processors without VNNI
-            weight_type=QuantType.QInt8,
-            extra_options={"MatMulConstBOnly": True},
-        )
-        small.replace(path)
 
 
 @torch.no_grad()
-def export(network: Network, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
+def export_unrounded(network: Network, folder: Path) -> None:
     network.eval()
 
     def listen(sound: Tensor) -> tuple[Tensor, ...]:
@@ -74,3 +62,19 @@ def export(network: Network, folder: Path) -> None:
     }
     for name, (function, inputs, outputs) in graphs.items():
         _write(_Part(network, function), inputs, outputs, folder / f"{name}.onnx")
+
+
+def export(network: Network, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        export_unrounded(network, Path(scratch))
+        for path in sorted(Path(scratch).glob("*.onnx")):
+            quantize_dynamic(
+                path,
+                folder / path.name,
+                op_types_to_quantize=["MatMul"],
+                per_channel=True,
+                reduce_range=True,  # full 8-bit weights overflow on x86 processors without VNNI
+                weight_type=QuantType.QInt8,
+                extra_options={"MatMulConstBOnly": True},
+            )

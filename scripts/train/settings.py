@@ -10,6 +10,7 @@ import numpy as np
 from voicehost.errors import BadInput
 
 FORMAT = 1
+SETTINGS = "settings.json"
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def generator(seed: int, *purpose: object) -> np.random.Generator:
 
 
 def begin_or_resume(folder: Path, settings: Sources | Schedule) -> None:
-    path = folder / "settings.json"
+    path = folder / SETTINGS
     now = json.loads(json.dumps({"format": FORMAT, **asdict(settings)}, default=str))
     if not path.is_file():
         folder.mkdir(parents=True, exist_ok=True)

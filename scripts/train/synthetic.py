@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from lab import synthesiser
-from lab.manners import trimmed
+from train.cutting import spoken_part
 from train.kokoro import kokoro
 from train.script import Line
 from train.takes import Made
@@ -42,7 +42,7 @@ def takes_of(
             voice = f"kokoro:{rng.bytes(4).hex()}"
         else:
             samples = synthesiser.render(line.text, voice, line.lang, rng.uniform(0.8, 1.4))
-        samples = trimmed(samples)
+        samples = spoken_part(samples, longest_pause_s=LONGEST_S)
         if not line.label.form:
             yield Made("laugh", samples)
         elif SHORTEST_S < len(samples) / HEARING_RATE < LONGEST_S:

@@ -14,7 +14,7 @@ from train.library import Library
 from train.losses import Losses, total
 from train.network import ENCODER_LAYERS, Network, from_weights, from_whisper
 from train.scenes import Batch, Scenes
-from train.settings import Schedule, begin_or_resume, generator
+from train.settings import SETTINGS, Schedule, begin_or_resume, generator
 from train.trial import Trial
 from voicehost.errors import Failure
 
@@ -63,12 +63,15 @@ class Run:
         self.log = folder / "log.jsonl"
         self.losses = Losses(library, device)
         resumed = self.checkpoint.is_file()
+        if not resumed:  # nothing is lost, so a batch that did not fit may simply be lowered
+            (folder / SETTINGS).unlink(missing_ok=True)
+        begin_or_resume(folder, schedule)
         torch.manual_seed(schedule.seed)
+        torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for each length of window
         if resumed:
             network = Network()
         else:
             network = from_weights(schedule.start) if schedule.start else from_whisper()
-        begin_or_resume(folder, schedule)
         self.network = network.to(device).train()
         # A running mean of the weights does better than the last of them, and is what is kept.
         self.mean = copy.deepcopy(self.network).eval().requires_grad_(False)

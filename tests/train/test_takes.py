@@ -11,7 +11,7 @@ from lab.corpus import split_of
 from train import kokoro
 from train.__main__ import main
 from train.corpora import LAYOUTS, recordings
-from train.cutting import Span, answers_in
+from train.cutting import Span, answers_in, spoken_part
 from train.holdout import holdout_of
 from train.labels import Label, labels_of
 from train.preparation import prepare
@@ -65,6 +65,12 @@ def test_only_noises_that_are_never_measured_on_and_free_to_use_are_kept(takes):
 
 def test_a_word_said_alone_loses_the_click_before_it(takes):
     assert [0.3 < take.length / 16_000 < 1.1 for take in of(takes, "picovoice")] == [True, True]
+
+
+def test_a_faint_last_consonant_is_kept():
+    hiss = np.random.default_rng(0).normal(size=16_000).astype(np.float32)
+    levels = np.repeat([1e-4, 0.3, 0.01, 1e-4], 4000)
+    assert len(spoken_part(hiss * levels)) == pytest.approx(8000, abs=1000)
 
 
 def test_articles_and_regular_plurals_do_not_change_the_answer():
