@@ -15,7 +15,7 @@ def after_one_turn(*cards, **options):
 
 def test_a_team_that_knows_the_game_may_choose_before_it_is_asked():
     table = after_one_turn()
-    assert table.match() == "Yes, apple! 1 point."
+    assert table.match() == "Apple, for 1!"
     assert (table.awaits, table.view.options) == ("bank_or_risk", ("bank", "one more"))
     assert table.say("bank").startswith("You have 1. Ana and Ben. theme")
 

@@ -26,9 +26,7 @@ def lines_ahead(evening: Evening, supplies: Supplies) -> list[str]:
     lines += _played(spare, supplies, Judgement("different", 0.0))
     lines += _played(spare, supplies, Judgement("same", 1.0), "risk")
     for word in likely[1:] if not evening.game.lightning else ():
-        script = Script(evening, supplies)
-        script.say("match_on", word=word)
-        lines += _spoken(script)
+        lines += _played(spare, supplies, Judgement("same", 1.0, (word,)))[:1]
     calls = evening.wording.texts(["turn_call", "turn_again"])
     lines += (c.format(player=name) for c in calls for name in evening.names(evening.answering))
     return list(dict.fromkeys(lines))

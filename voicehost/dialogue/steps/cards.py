@@ -18,6 +18,11 @@ from voicehost.rules.moves import is_legal
 
 # The choice is put in words so many times. Only a card worth this much is announced as such.
 CHOICES_TO_LEARN, BIG_CARD = 1, 3
+CARDS_TO_LEARN = 2
+_SOON_LEARNT = (
+    *("card", "match", "match_on", "miss", "banked", "stake_lost", "chain_words"),
+    *("different_words", "i_heard_another", "i_heard_several", "chain_broken", "chain_broke_on"),
+)
 _RETURNING = (questions.Beat, questions.Detour)
 
 
@@ -25,6 +30,7 @@ def proceed(script: Script) -> None:
     catch_up(script)
     if script.game.phase == "drawing":
         before = script.game
+        _shorten_lines(script)
         script.play(actions.Draw())
         remark(script, "card", before)
     match script.game.phase:
@@ -41,15 +47,27 @@ def proceed(script: Script) -> None:
             _crown(script)
 
 
-def _offer_the_choice(script: Script) -> None:
-    evening, game = script.evening, script.game
+def chooses_unasked(script: Script) -> bool:
+    """Whether a card has just been won by a team that knows what comes next."""
+    evening = script.evening
     asked = sum(n for key, n in evening.line_uses.items() if key.startswith("bank_or_risk"))
-    just_won = evening.last is not None and not isinstance(evening.asking, _RETURNING)
-    if evening.by_ear and just_won and asked >= CHOICES_TO_LEARN and not evening.settings.full:
-        script.say("just_won", worth=script.worth(game.worth(game.at_stake)))
+    just_won = script.game.phase == "deciding" and not isinstance(evening.asking, _RETURNING)
+    practised = asked >= CHOICES_TO_LEARN and not evening.settings.full
+    return just_won and practised and evening.by_ear and evening.last is not None
+
+
+def _offer_the_choice(script: Script) -> None:
+    if chooses_unasked(script):
         script.ask(questions.JustWon(), in_words=False)
     else:
         script.ask(questions.BankOrRisk())
+
+
+def _shorten_lines(script: Script) -> None:
+    """After a few cards, these have nothing left to teach, even if they were never said."""
+    evening = script.evening
+    if len(evening.story.attempts) >= CARDS_TO_LEARN:
+        script.change(line_uses={**dict.fromkeys(_SOON_LEARNT, 1), **evening.line_uses})
 
 
 def put_the_choice(script: Script) -> None:

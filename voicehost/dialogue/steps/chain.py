@@ -71,7 +71,7 @@ def words_so_far(evening: Evening) -> tuple[str, ...]:
 def _win(script: Script, before: Game, by_table: bool = False) -> None:
     outcome = Outcome("same", words_so_far(script.evening), "table" if by_table else "chorus")
     verdicts.show(script, before.theme.text, before.answering, outcome)
-    script.say("chain_won", "match")
+    verdicts.say_won(script, "chain_won")
     if outcome.heard and not by_table:
         script.say("chain_words", words=script.evening.wording.joined(outcome.heard))
     verdicts.follow(script, before, outcome, "chain_won")

@@ -11,7 +11,7 @@ from voicehost.dialogue.flourishes.story import MomentKind
 from voicehost.dialogue.messages import Replay, Ruled
 from voicehost.dialogue.script import Script
 from voicehost.dialogue.steps import family
-from voicehost.dialogue.steps.cards import proceed
+from voicehost.dialogue.steps.cards import chooses_unasked, proceed
 from voicehost.dialogue.steps.moments import remark
 from voicehost.rules.actions import Settle
 from voicehost.rules.cards import Theme
@@ -123,14 +123,21 @@ def settle(script: Script, outcome: Outcome) -> None:
     follow(script, before, outcome, "match" if outcome.verdict == "same" else "miss")
 
 
+def say_won(script: Script, key: str, **values: object) -> None:
+    """A team that is not asked to choose hears its stake in the same breath."""
+    if not script.evening.practice and chooses_unasked(script):
+        stake = script.game.worth(script.game.at_stake)
+        script.say(f"{key}_for", "match", n=stake, **values)
+    else:
+        script.say(key, "match", **values)
+
+
 def _pronounce(script: Script, outcome: Outcome) -> None:
     """The verdict first, then what was heard."""
     words = [word for word in outcome.heard if word]
     if outcome.verdict == "same":
-        if words and outcome.by != "table":
-            script.say("match_on", "match", word=words[0])
-        else:
-            script.say("match", "match")
+        heard = words and outcome.by != "table"
+        say_won(script, "match_on" if heard else "match", word="".join(words[:1]))
         return
     script.say("miss", "miss")
     if outcome.by == "table":
