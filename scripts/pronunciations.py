@@ -2,7 +2,7 @@
 
 from voicehost import decks, folders
 from voicehost import lang as language
-from voicehost.dialogue.commands import phrasebook
+from voicehost.dialogue.understanding import phrasebook
 from voicehost.text.espeak import ipa_of
 from voicehost.text.matching import answer_key, bare
 from voicehost.text.pronunciation import entry_for, letters
@@ -25,7 +25,10 @@ def everyday_words(lang: str) -> list[str]:
 def phrases(lang: str) -> list[str]:
     book, words = phrasebook(lang), language.read(lang, "words")
     intents = language.read(lang, "commands")["intents"]
-    return [*book.expected([], list(intents), []), *words["echoes"], *map(str, range(101))]
+    texts = [*book.expected([], list(intents), []), *words["echoes"], *map(str, range(101))]
+    ear = language.read(lang, "ear")
+    texts += [*ear["count"], *ear["respelt"].values(), *(w.format("") for w in ear["wrappings"])]
+    return [text for text in texts if text]
 
 
 def table(lang: str) -> str:

@@ -8,12 +8,24 @@ import numpy as np
 import soundfile
 
 from voicehost.hearing.engines import load_engine
+from voicehost.referee import Referee
+from voicehost.runtime.ears import Ears
 from voicehost.samples import HEARING_RATE
 
 
 @cache
 def whisper():
     return load_engine("whisper")
+
+
+@cache
+def referee():
+    return Referee()
+
+
+def ears():
+    """For a simulated room: with a table of its own, whose rulings move nobody else's cut-offs."""
+    return Ears(Referee(referee().listener), lambda _: whisper(), inline=True)
 
 
 def in_a_room(sound, seed=0):
@@ -23,8 +35,7 @@ def in_a_room(sound, seed=0):
 
 @cache
 def spoken(text, voice="rms"):
-    """Whisper can hardly read flite's other voices alone, so "rms:140:1.2" is a second player:
-    the same voice at 140 Hz, and slower."""
+    """A voice such as "rms:140:1.2" is flite's rms at 140 Hz, and slower."""
     name, *manner = voice.split(":")
     command = ["flite", "-voice", name, "-t", text, "-o", "/dev/stdout"]
     for setting, value in zip(("int_f0_target_mean", "duration_stretch"), manner, strict=False):

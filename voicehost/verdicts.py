@@ -10,6 +10,8 @@ Articulation = Literal["strict", "normal", "off"]
 # How a phrase stands to the host's question: suggested by it, another reply to it, or neither.
 Relevance = Literal["offered", "reply", "aside"]
 
+_CHAIN_THEMES, _CHAIN_ODDS, _CHAIN_SURE = 4, 2, 0.87
+
 
 @dataclass(frozen=True, slots=True)
 class Question:
@@ -45,8 +47,14 @@ class Judgement:
 
 
 def chain_verdict(doubts: Sequence[Judgement]) -> Verdict:
-    """Rules on the unsure themes of a lightning chain together, once all four are in."""
-    return "same" if math.prod(doubt.p_same for doubt in doubts) >= 0.8 else "unsure"
+    """Rules on the unsure themes of a lightning chain together, once all four are in.
+
+    `p_same` takes a match and a miss for equally likely. A team that got this far does better,
+    and the more so for each theme that it surely matched.
+    """
+    odds = _CHAIN_ODDS + _CHAIN_THEMES - len(doubts)
+    chances = (odds * each.p_same / (odds * each.p_same + 1 - each.p_same) for each in doubts)
+    return "same" if math.prod(chances) >= _CHAIN_SURE else "unsure"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,5 +63,5 @@ class Transcript:
 
     text: str
     confidence: float = 1.0
-    # Not what the recogniser wrote by itself, but something that it may have misheard.
+    # A phrase that the ear finds likely, but is not sure of.
     guessed: bool = False

@@ -5,21 +5,20 @@ counts as heard when the canceller was on, speech was found there, and the recog
 reading was that word. The same words in a silent room give the ceiling.
 """
 
-import argparse
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import soxr
 from pywebrtc_audio import EchoCanceller
 
-from bench.corpus import Corpus
-from bench.scenes import Mixer, gain, loudness, through
+from bench.report import parser_for
+from lab.corpus import Corpus
+from lab.mixer import Mixer, gain, loudness, through
 from voicehost.audio.device import BLOCK
 from voicehost.audio.echo import Echo
+from voicehost.audio.speech import find_speech
 from voicehost.downloads import voice_path
 from voicehost.hearing.engines import load_engine
-from voicehost.hearing.speech import find_speech
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE
 from voicehost.text.matching import same_answer
 from voicehost.voice import Voice
@@ -60,7 +59,7 @@ def scene(mixer, lines, speaker):
         parts += [lines[index], np.zeros(int(rng.uniform(1, 2) * HEARING_RATE), np.float32)]
     played = np.concatenate(parts)
     played = played[: len(played) // BLOCK * BLOCK]
-    room = mixer.corpus.room(rng)
+    room = mixer.surroundings.room(rng)
     delay = int(rng.uniform(0.02, 0.3) * HEARING_RATE)
     echo = through(room, np.pad(through_speaker(played, speaker), (delay, 0))[: len(played)])
     noise = rng.normal(0, ECHO_LOUDNESS * gain(-rng.uniform(25, 45)), len(played))
@@ -98,7 +97,7 @@ def count_heard(engine, sound, voices, said, words):
 
 
 def run_scene(engine, mixer, lines, speaker, totals):
-    clips = {w: c for w, c in mixer.corpus.by_word("en").items() if len(c) >= 8}
+    clips = {w: c for w, c in mixer.surroundings.by_word("en").items() if len(c) >= 8}
     played, echo, noise, room, spans = scene(mixer, lines, speaker)
     spans = spans[SETTLING_LINES:]
     players, said = np.zeros_like(played), []
@@ -122,16 +121,14 @@ def run_scene(engine, mixer, lines, speaker, totals):
 
 
 def main(argv: list[str]) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--split", choices=("tune", "test"), default="test")
+    parser = parser_for("echo", __doc__)
     parser.add_argument("--scenes", type=int, default=6, help="for each kind of speaker")
     options = parser.parse_args(argv)
     engine = load_engine("whisper", None, "en")
     voice = Voice("piper", voice_path)
     lines = [soxr.resample(voice.render(line, "en"), SPEAKING_RATE, HEARING_RATE) for line in LINES]
     voice.close()
-    mixer = Mixer(Corpus(options.folder, options.split), np.random.default_rng(0))
+    mixer = Mixer(Corpus(options.folders, options.split), np.random.default_rng(0))
 
     print("| speaker | words | heard in silence | heard over the host | with AEC3 alone", end=" ")
     print("| host's speech | canceller on | leaks | with AEC3 alone |")

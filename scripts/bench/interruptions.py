@@ -6,7 +6,6 @@ people, and the other words by Piper's voices. Times run from the end of the wor
 the host's sound in the room, the speaker's delay included.
 """
 
-import argparse
 from collections import defaultdict
 from contextlib import closing
 from itertools import cycle
@@ -15,14 +14,16 @@ from pathlib import Path
 import numpy as np
 import soxr
 
-from bench.corpus import Corpus, all_clips, split_of
-from bench.scenes import gain, loudness, through
+from bench.report import parser_for
 from bench.tables import STEP_S, Table
+from lab.corpus import Corpus
+from lab.mixer import gain, loudness, through
 from voicehost.audio.device import BLOCK
-from voicehost.dialogue.commands import words_of
+from voicehost.dialogue.understanding import words_of
 from voicehost.dialogue.wording import Wording
 from voicehost.hearing.engines import load_engine
-from voicehost.hearing.judge import Judge
+from voicehost.referee import Referee
+from voicehost.runtime.ears import Ears
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE
 from voicehost.voice import Voice
 from voicehost.voice.shaping import LOUDNESS, paced
@@ -123,13 +124,10 @@ def synthetic(voices, text, rng):
     return soxr.resample(speech, SPEAKING_RATE * rng.uniform(0.92, 1.08), HEARING_RATE)
 
 
-def words_to_say(options, rng):
+def words_to_say(corpus, options, rng):
     """For each delay, as many real takes of "stop" as of the three other words together."""
-    clips = [clip for clip in all_clips(options.folder) if clip.word == "stop"]
-    clips = [clip for clip in clips if split_of(clip.speaker, 0.3) == options.split]
-    if options.others:
-        clips = Corpus(options.folder, options.split).clips
-        clips = [clip for clip in clips if clip.lang == "en" and clip.word not in COMMANDS]
+    clips = [clip for clip in corpus.clips if clip.lang == "en" and clip.kind == "calm"]
+    clips = [c for c in clips if (c.word not in COMMANDS if options.others else c.word == "stop")]
     stops = cycle(rng.permutation(len(clips)))
     voices = [Voice("piper", lambda _, path=path: path) for path in options.voice]
     others = cycle(("wait", "ready", "repeat"))
@@ -158,9 +156,7 @@ def print_rows(groups):
 
 
 def main(argv: list[str]) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--split", choices=("tune", "test"), default="test")
+    parser = parser_for("interruptions", __doc__)
     parser.add_argument("--words", type=int, default=15, help='takes of "stop" for each delay')
     parser.add_argument("--voice", type=Path, action="append", default=[], help="a Piper .onnx")
     parser.add_argument("--alone", type=float, metavar="MINUTES", help="the host alone, each delay")
@@ -168,10 +164,12 @@ def main(argv: list[str]) -> None:
     parser.add_argument("--others", action="store_true", help="say words that are no command")
     parser.add_argument("--simulated", action="store_true", help="with no card, and no clock")
     options = parser.parse_args(argv)
-    rng, corpus = np.random.default_rng(0), Corpus(options.folder, options.split)
-    judge = Judge(load_engine("whisper")) if options.simulated else None
+    rng, corpus = np.random.default_rng(0), Corpus(options.folders, options.split)
+    ears = Ears(Referee(), lambda _: load_engine("whisper"), inline=True)
     by_delay, by_word = {}, defaultdict(list)
-    for seed, (delay_s, words) in enumerate(zip(DELAYS_S, words_to_say(options, rng), strict=True)):
+    for seed, (delay_s, words) in enumerate(
+        zip(DELAYS_S, words_to_say(corpus, options, rng), strict=True)
+    ):
         room = corpus.room(rng)
         room = room[max(np.abs(room).argmax() - 16, 0) :][:HEARING_RATE]
         noise = LOUDNESS * gain(-rng.uniform(25, 45))
@@ -182,7 +180,7 @@ def main(argv: list[str]) -> None:
         if options.alone:
             script = alone(table, options.alone)
         with closing(script):
-            table.simulate(script, judge) if judge else table.play_for_real(script)
+            table.simulate(script, ears) if options.simulated else table.play_for_real(script)
         for text, event, times in results:
             by_delay.setdefault(f"{delay_s * 1000:.0f} ms", []).append(times)
             by_word[f'"{text}"'].append(times)

@@ -7,8 +7,6 @@ from itertools import combinations
 from rapidfuzz import fuzz, utils
 
 from voicehost import downloads
-from voicehost.downloads.catalogue import find
-from voicehost.hearing.engines import Engine
 from voicehost.samples import Samples
 from voicehost.verdicts import Judgement, Question
 
@@ -16,7 +14,7 @@ RATIO = 80
 
 
 class Peer:
-    """Answers like `Judge`, from the same int8 weights, decoding greedily in a 30 s window."""
+    """Answers like the judge. Whisper base in int8, decoding greedily in a 30 s window."""
 
     def __init__(self, model: str = "base", threads: int = 0) -> None:
         from faster_whisper import WhisperModel
@@ -40,12 +38,6 @@ class Peer:
             return self.turns(list(samples.T), question)
         answers = re.split(r"[,.!?;]", self.transcribe(samples, question.lang))
         return compare([answer for answer in answers if answer.strip()])
-
-
-def peer_of(engine: Engine, threads: int = 0) -> Peer:
-    """With the engine's size of Whisper, if it is one from the catalogue."""
-    listed = find(engine.name)
-    return Peer(listed.name if listed and listed.kind == "whisper" else "base", threads)
 
 
 def compare(transcripts: Sequence[str]) -> Judgement:

@@ -25,7 +25,6 @@ from voicehost.dialogue.conversation import Conversation
 from voicehost.dialogue.messages import typed
 from voicehost.dialogue.settings import Options, Settings
 from voicehost.downloads import voice_path
-from voicehost.runtime.ears import Ears
 from voicehost.runtime.effects import Effects
 from voicehost.runtime.live import Live
 from voicehost.runtime.room import Room
@@ -123,7 +122,7 @@ class Table:
         if failures:
             raise failures[0]
 
-    def simulate(self, script, judge):
+    def simulate(self, script, ears):
         """The same with no clock: sound has no buffers to cross, and recognition takes no time."""
         table, inbox = self, SimpleQueue()
 
@@ -147,6 +146,5 @@ class Table:
         conversation = Conversation(options, Settings(), cards, [], Random(self.seed))
         effects = Effects(card.now_s, listeners=[self._note], write=lambda _: None)
         with closing(Voice("piper", voice_path)) as voice, suppress(Over):
-            ears = Ears(lambda _: judge, voice.hold, inline=True)
             card.calibrate(tone("opening"))
             Live(Room(conversation, effects, card, voice, ears, inbox)).play(conversation.start())

@@ -1,6 +1,5 @@
 """How long the host keeps a party waiting, timed on a recording of the virtual sound card."""
 
-import argparse
 import contextlib
 import os
 import tempfile
@@ -14,13 +13,13 @@ import numpy as np
 import psutil
 from scipy.signal import correlate
 
-from bench.corpus import Corpus
 from bench.guests import Guests, real_throats, write_deck
+from bench.report import parser_for
+from lab.corpus import Corpus
 from tests.party import Party, Spoken
 from tests.process import TEAMS, Host
 from tests.soundcard import VirtualCard
 from voicehost import downloads
-from voicehost.runtime.endpointing import OPEN_FOR_S
 from voicehost.samples import HEARING_RATE, Samples
 from voicehost.simulation.players import throats
 from voicehost.voice import Voice
@@ -31,8 +30,8 @@ NO_REPLY_S = 3.5
 ROWS = {
     "command": "a command to the host's first sound",
     "turn": "a speaker turn to the host's first sound",
-    "shout": "the end of a shout's window to the host's first sound",
-    "lightning": "the end of a lightning window to the host's first sound",
+    "shout": "a shout to the host's first sound",
+    "lightning": "a lightning answer to the host's first sound",
 }
 
 
@@ -50,12 +49,12 @@ def evening(
         own = dict.fromkeys(["XDG_STATE_HOME", "XDG_CONFIG_HOME"], str(folder))
         flags = [*TEAMS, "--deck", folder / "deck.toml", "--seed", 0, *flags]
         host = stack.enter_context(Host(*flags, env=card.environment() | own))
-        guests = guests or Guests("en", Random(0))
+        guests = guests or Guests(Random(0))
         yield Party(host, card, guests, mouths)
 
 
 def wait_after(said: Spoken, room: Samples, room_starts_at: float) -> float | None:
-    """Seconds from the last sound of an utterance, or the end of its window, to the host's."""
+    """Seconds from the last sound of an utterance to the host's."""
     near = max(round((said.at - room_starts_at - 1) * HEARING_RATE), 0)
     around = room[near : near + len(said.samples) + 3 * HEARING_RATE]
     if len(around) < len(said.samples):
@@ -67,8 +66,7 @@ def wait_after(said: Spoken, room: Samples, room_starts_at: float) -> float | No
     heard = np.flatnonzero(after > HOST_IS_HEARD_AT)
     if not len(heard):
         return None
-    closes = max(end, start + OPEN_FOR_S * HEARING_RATE) if said.purpose == "chorus" else end
-    return float(end + margin + heard[0] - closes) / HEARING_RATE
+    return float(margin + heard[0]) / HEARING_RATE
 
 
 def family(host: Host) -> list[psutil.Process]:
@@ -112,15 +110,14 @@ def first_word_s(corpus: Corpus, flags: Sequence[object]) -> float:
 
 
 def main(argv: list[str]) -> None:
-    parser = argparse.ArgumentParser(prog="benchmark tempo", description=__doc__)
-    parser.add_argument("folder", type=Path)
+    parser = parser_for("tempo", __doc__)
     parser.add_argument("--minutes", type=float, default=5)
     parser.add_argument("--model", default="whisper-base")
     parser.add_argument("--cores", type=int, help="keep the whole run to this many")
     options = parser.parse_args(argv)
     if options.cores:
         os.sched_setaffinity(0, range(options.cores))
-    corpus, flags = Corpus(options.folder, "test"), ["--model", options.model]
+    corpus, flags = Corpus(options.folders, options.split), ["--model", options.model]
 
     with evening(corpus, flags) as party:
         party.card.record()
@@ -145,7 +142,12 @@ def main(argv: list[str]) -> None:
         median, late = np.percentile(timed, [50, 95])
         missed = waits[kind].count(None)
         print(f"| {label} | {median:.0f} ms | {late:.0f} ms | {len(timed)} | {missed} |")
+    every = [1000 * wait for kind in ROWS for wait in waits[kind] if wait is not None]
+    print(
+        "| all | {:.0f} ms | {:.0f} ms |".format(*np.percentile(every, [50, 95])), len(every), "| |"
+    )
+    print(f"\n{party.players.summary()}")
     cards = clean_cards_s(host, party.spoken)
-    print(f"\nlongest of {len(cards)} whole lightning cards: {max(cards, default=np.nan):.1f} s")
+    print(f"longest of {len(cards)} whole lightning cards: {max(cards, default=np.nan):.1f} s")
     print(f"memory: {memory:.0f} MB; a quiet room: {idle:.1%} of a core")
     print(f"first word: {np.median([first_word_s(corpus, flags) for _ in range(3)]):.2f} s")

@@ -124,11 +124,13 @@ class Corpus:
         own = {word for words in self.rhymes for word in words}
         own -= {word for words in rhymes[split == "tune" :: 2] for word in words}
         speakers = _speaker_splits(everything)
+        self._by_its_speakers = [
+            clip for clip in everything if speakers.get((clip.source, clip.speaker), split) == split
+        ]
         self.clips = [
             clip
-            for clip in everything
+            for clip in self._by_its_speakers
             if (clip.word in own if clip.kind == "rhymes" else split_of(clip.word) == split)
-            and speakers.get((clip.source, clip.speaker), split) == split
         ]
         self.by_word = cache(self._by_word)
 
@@ -138,6 +140,10 @@ class Corpus:
             if (clip.lang, clip.kind) == (lang, kind):
                 words[clip.word].append(clip)
         return dict(words)
+
+    def takes_of(self, word: str) -> list[Clip]:
+        """By this side's speakers, whichever side the word is on."""
+        return [clip for clip in self._by_its_speakers if (clip.word, clip.kind) == (word, "calm")]
 
     def sounds(self, pattern: str, but: str = "/") -> list[Samples]:
         """Files named GROUP_ANYTHING stay on one side together."""

@@ -71,7 +71,9 @@ def _laughs(share: Path) -> Iterator[tuple[str, Samples]]:
     for path in sorted((share / "scratch/Media/Sounds").glob("*/Laugh*")):
         yield path.stem, levelled(read(path))
     for path in sorted((share / "games/hedgewars/Data/Sounds/voices").glob("*/Laugh.ogg")):
-        yield path.parent.name, levelled(read(path))
+        # The translated voices speak here, and the classic one is the default again.
+        if "_" not in path.parent.name and path.parent.name != "Classic":
+            yield path.parent.name, levelled(read(path))
 
 
 def _acted_scenes(share: Path) -> Iterator[tuple[str, Samples]]:

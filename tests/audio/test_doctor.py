@@ -9,10 +9,10 @@ import pytest
 
 from voicehost import lang as language
 from voicehost.audio import checkup
+from voicehost.audio.speech import find_speech
 from voicehost.cli import run
 from voicehost.cli.examination import _check_recogniser
 from voicehost.hearing.engines import pace
-from voicehost.hearing.speech import find_speech
 from voicehost.samples import HEARING_RATE
 
 DOCTOR = ["doctor", "--lang", "en", "--voice", "system", "--model", "whisper-base"]

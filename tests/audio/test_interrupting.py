@@ -9,16 +9,10 @@ import soxr
 from bench.interruptions import LIMIT_S, back_to_ready, interrupt, monologue, start
 from bench.tables import Table
 from tests.soundcard import room_response
+from tests.utterances import ears
 from voicehost.downloads import voice_path
-from voicehost.hearing.engines import load_engine
-from voicehost.hearing.judge import Judge
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE
 from voicehost.voice import Voice
-
-
-@pytest.fixture(scope="module")
-def judge():
-    return Judge(load_engine("whisper"))
 
 
 @pytest.fixture(scope="module")
@@ -45,9 +39,9 @@ def cutting_in(table, player, outcomes):
         yield from back_to_ready(table)
 
 
-def test_a_command_silences_the_host_in_time_through_a_late_speaker(table, player, judge):
+def test_a_command_silences_the_host_in_time_through_a_late_speaker(table, player):
     outcomes = []
-    table.simulate(cutting_in(table, player, outcomes), judge)
+    table.simulate(cutting_in(table, player, outcomes), ears())
     # Piper says a word a little differently each time.
     in_time = [times is not None and times[1] < LIMIT_S for _, times in outcomes]
     assert sum(in_time) >= 2, outcomes
@@ -56,7 +50,7 @@ def test_a_command_silences_the_host_in_time_through_a_late_speaker(table, playe
 @pytest.mark.parametrize(
     "remark", ["Spaghetti.", "I went to the market and we could not find a single ripe melon."]
 )
-def test_after_any_other_word_the_host_says_its_whole_line(table, player, judge, remark):
+def test_after_any_other_word_the_host_says_its_whole_line(table, player, remark):
     sounding = []
 
     def script():
@@ -73,12 +67,12 @@ def test_after_any_other_word_the_host_says_its_whole_line(table, player, judge,
         assert names(table, first_event) == ["interrupted", "listen"]
         assert not table.events[first_event]["obeyed"]
 
-    table.simulate(script(), judge)
+    table.simulate(script(), ears())
     assert sounding[0] < sounding[1] < 1.3 * sounding[0]
 
 
-def test_the_host_neither_obeys_nor_pauses_for_itself(table, judge):
-    table.simulate(monologue(table, minutes=0.7), judge)
+def test_the_host_neither_obeys_nor_pauses_for_itself(table):
+    table.simulate(monologue(table, minutes=0.7), ears())
     said = " ".join(event["text"] for event in table.events if event["event"] == "say")
     assert "ready" in said and "interrupted" not in names(table, 0)
 

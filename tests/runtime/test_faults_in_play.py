@@ -140,23 +140,21 @@ def test_a_room_that_never_falls_silent_is_reported(party, mouths):
 SABOTAGE = """
 import sys, time
 if "play" in sys.orig_argv:
-    from voicehost.hearing.judge import Judge
+    from voicehost.referee.shouts import Shouts
     from voicehost.runtime import ears
-    sound, ears.HANG_S = Judge.shout, 5
+    sound, ears.HANG_S = Shouts.rule, 5
 
-    def once(judge, samples, question):
-        if "banana" not in str(question):  # the host is only warming up
-            return sound(judge, samples, question)
-        Judge.shout = sound
+    def once(shouts, samples, question):
+        Shouts.rule = sound
         {failure}
 
-    Judge.shout = once
+    Shouts.rule = once
 """
 
 
 @slow
 @pytest.mark.parametrize("failure", ["raise MemoryError", "time.sleep(1000)"])
-def test_the_recogniser_is_replaced(party, failure, tmp_path, monkeypatch):
+def test_a_game_outlives_an_ear_that_fails(party, failure, tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text(SABOTAGE.format(failure=failure))
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     game = party(VirtualCard(), *TEAMS, "--target", 1)

@@ -7,14 +7,13 @@ import numpy as np
 import pytest
 from scipy.signal import correlate
 
+from lab import manners, synthesiser
 from tests.cards import flock, lightning
 from tests.table import Table
+from tests.utterances import ears
 from voicehost import downloads
 from voicehost.dialogue.messages import UsualKey, typed
 from voicehost.dialogue.settings import Settings
-from voicehost.hearing.engines import load_engine
-from voicehost.hearing.judge import Judge
-from voicehost.runtime.ears import Ears
 from voicehost.runtime.effects import Effects
 from voicehost.runtime.live import Live
 from voicehost.runtime.room import Room
@@ -29,24 +28,22 @@ class Enough(Exception):
 
 
 @pytest.fixture(scope="module")
-def equipment():
+def voice():
     with contextlib.closing(Voice("piper", downloads.voice_path)) as voice:
-        yield Judge(load_engine("whisper")), voice
+        yield voice
 
 
 class Scene:
     """Runs a script: a generator that yields what it waits for, and is given the event."""
 
-    def __init__(self, equipment, *cards, delay_s=0.06, cancel_echo=False, hiss=None, **settings):
-        judge, voice = equipment
+    def __init__(self, voice, *cards, delay_s=0.06, cancel_echo=False, hiss=None, **settings):
         self.table = Table(*cards, settings=Settings(brief=True, **settings))
         self.card = SimulatedDevice(delay_s, background=hiss, keep=True, cancel_echo=cancel_echo)
         self.card.calibrate(tone("opening"))
         self.inbox = SimpleQueue()
         self.events, self.printed = [], []
         effects = Effects(self.card.now_s, None, [self._follow], [], self.printed.append)
-        ears = Ears(lambda _: judge, voice.hold, inline=True)
-        self.room = Room(self.table.conversation, effects, self.card, voice, ears, self.inbox)
+        self.room = Room(self.table.conversation, effects, self.card, voice, ears(), self.inbox)
         self.room.on_tick.append(self._give_up_in_time)
 
     def run(self, script):
@@ -70,34 +67,39 @@ class Scene:
         self.inbox.put(UsualKey())
         return (yield "chorus")["t"]
 
-    def holds(self, slot, sound):
-        """How much of this sound's energy is in a recorded shout."""
-        return float(np.sum(self.room.answers[slot].chorus ** 2) / np.sum(sound**2))
+    def holds(self, sound):
+        """How much of this sound's energy is in the last recorded shout."""
+        answer = self.room.answers[max(self.room.answers)]
+        return float(np.sum(answer.chorus**2) / np.sum(sound**2))
+
+
+def shouted(word, *voices):
+    takes = [manners.trimmed(synthesiser.say(word, f"flite:{each}", "en")) for each in voices]
+    return np.sum([np.pad(take, (0, max(map(len, takes)) - len(take))) for take in takes], axis=0)
 
 
 @pytest.fixture
-def apple(mouths):
-    sound = mouths([("Ana", "apple"), ("Ben", "apple")])
-    return sound[np.flatnonzero(np.abs(sound) > 0.01)[0] :]
+def apple():
+    return shouted("apple", "slt", "rms")
 
 
 @pytest.mark.parametrize("delay_s", [0.02, 0.3])
 @pytest.mark.parametrize("after_s", [0, 2.0])
-def test_a_shout_is_caught_whole_and_without_the_hosts_voice(equipment, apple, delay_s, after_s):
-    scene = Scene(equipment, delay_s=delay_s)
+def test_a_shout_is_caught_whole_and_without_the_hosts_voice(voice, apple, delay_s, after_s):
+    scene = Scene(voice, delay_s=delay_s)
 
     def script():
         opens_s = yield from scene.to_the_shout()
         start_s = scene.card.speak(apple, opens_s + after_s).start_s
         reply = yield "say"
-        assert reply["t"] >= start_s + 1
-        assert scene.holds(0, apple) == pytest.approx(1, abs=0.03)
+        assert reply["t"] >= start_s + np.flatnonzero(np.abs(apple) > 0.02)[-1] / HEARING_RATE
+        assert scene.holds(apple) == pytest.approx(1, abs=0.03)
 
     scene.run(script())
 
 
-def test_the_host_never_takes_its_own_count_for_a_shout(equipment):
-    scene = Scene(equipment, delay_s=0.3)
+def test_the_host_never_takes_its_own_count_for_a_shout(voice):
+    scene = Scene(voice, delay_s=0.3)
 
     def script():
         opens_s = yield from scene.to_the_shout()
@@ -108,15 +110,15 @@ def test_the_host_never_takes_its_own_count_for_a_shout(equipment):
 
 
 @pytest.mark.parametrize("speed", [0.7, 2.5])
-def test_the_count_keeps_its_beat_at_any_speed(equipment, speed):
-    scene, numbers = Scene(equipment, speed=speed), {}
+def test_the_count_keeps_its_beat_at_any_speed(voice, speed):
+    scene, numbers = Scene(voice, speed=speed), {}
     scene.room.effects.screens.append(lambda v: numbers.setdefault(v.count, scene.card.now_s()))
     scene.run(scene.to_the_shout())
     assert np.diff([numbers[number] for number in "123"]) == pytest.approx(0.7, abs=0.05)
 
 
-def test_wait_said_during_the_count_cancels_it(equipment, mouths):
-    scene = Scene(equipment, cancel_echo=True)
+def test_wait_said_during_the_count_cancels_it(voice, mouths):
+    scene = Scene(voice, cancel_echo=True)
 
     def script():
         yield "ready"
@@ -128,8 +130,8 @@ def test_wait_said_during_the_count_cancels_it(equipment, mouths):
     scene.run(script())
 
 
-def test_a_lightning_answer_over_the_tail_of_its_theme_is_caught_whole(equipment, apple):
-    rehearsal, scene = (Scene(equipment, lightning(), *flock()) for _ in range(2))
+def test_a_lightning_answer_over_the_tail_of_its_theme_is_caught_whole(voice, apple):
+    rehearsal, scene = (Scene(voice, lightning(), *flock()) for _ in range(2))
     rehearsal.run(rehearsal.to_the_shout())
     opens_s = rehearsal.events[-1]["t"]
 
@@ -137,15 +139,15 @@ def test_a_lightning_answer_over_the_tail_of_its_theme_is_caught_whole(equipment
         scene.card.speak(apple, opens_s - 0.3)
         yield from scene.to_the_shout()
         assert (yield "say")["text"] == "bolt 2"
-        assert scene.holds(0, apple) > 0.97
+        assert scene.holds(apple) > 0.97
 
     scene.run(script())
 
 
-@pytest.mark.parametrize(("muted", "reply"), [(False, "The chain breaks!"), (True, "bolt 2")])
-def test_silence_breaks_a_chain_unless_the_microphone_went_dead(equipment, muted, reply):
+@pytest.mark.parametrize(("muted", "reply"), [(False, "The chain snaps!"), (True, "bolt 2")])
+def test_silence_breaks_a_chain_unless_the_microphone_went_dead(voice, muted, reply):
     hiss = np.random.default_rng(0).normal(0, 1e-4, HEARING_RATE).astype(np.float32)
-    scene = Scene(equipment, lightning(), *flock(), hiss=hiss)
+    scene = Scene(voice, lightning(), *flock(), hiss=hiss)
 
     def script():
         yield from scene.to_the_shout()
@@ -155,8 +157,8 @@ def test_silence_breaks_a_chain_unless_the_microphone_went_dead(equipment, muted
     scene.run(script())
 
 
-def test_a_stretched_lightning_window_waits(equipment, apple):
-    scene = Scene(equipment, lightning(), *flock(), stretch=5)
+def test_a_stretched_lightning_window_waits(voice, apple):
+    scene = Scene(voice, lightning(), *flock(), stretch=5)
 
     def script():
         opens_s = yield from scene.to_the_shout()
@@ -166,15 +168,15 @@ def test_a_stretched_lightning_window_waits(equipment, apple):
     scene.run(script())
 
 
-def test_var_plays_the_shout_back_and_it_is_dropped_at_the_next(equipment, apple):
-    scene = Scene(equipment, judge="table")
+def test_var_plays_the_shout_back_and_it_is_dropped_at_the_next(voice, apple):
+    scene = Scene(voice, judge="table")
 
     def script():
         scene.card.speak(apple, (yield from scene.to_the_shout()) + 0.2)
         if (yield "listen")["for"] == "ruling":
             scene.inbox.put(typed("that counts"))
             yield "listen"
-        first = scene.room.answers[0]
+        (first,) = scene.room.answers
         scene.inbox.put(typed("replay"))
         begins = round((yield "Here's the replay.")["t"] * HEARING_RATE)
         yield "ruling"
@@ -184,13 +186,55 @@ def test_var_plays_the_shout_back_and_it_is_dropped_at_the_next(equipment, apple
         scene.inbox.put(typed("that doesn't count"))
         scene.card.speak(apple, (yield from scene.to_the_shout()) + 0.2)
         yield "say"
-        assert list(scene.room.answers) == [0] and scene.room.answers[0] is not first
+        assert len(scene.room.answers) == 1 and first not in scene.room.answers
 
     scene.run(script())
 
 
-def test_a_screen_reader_gets_no_spoken_line_in_print(equipment):
-    scene = Scene(equipment, screen_reader=True)
+def test_a_screen_reader_gets_no_spoken_line_in_print(voice):
+    scene = Scene(voice, screen_reader=True)
     scene.run(scene.to_the_shout())
     assert scene.printed == []
     assert "1, 2, 3" in [event.get("text") for event in scene.events]
+
+
+def test_a_complete_answer_waits_for_no_fixed_silence_but_a_lone_voice_leaves_room(voice):
+    waits_s = {}
+    for players in (["slt", "rms"], ["slt"]):
+        scene, sound = Scene(voice, lightning(), *flock()), shouted("apple", *players)
+        sound = sound[: np.flatnonzero(np.abs(sound) > 0.02)[-1]]
+
+        def script(scene=scene, sound=sound, players=players):
+            end_s = scene.card.speak(sound, (yield from scene.to_the_shout()) + 0.2).end_s
+            waits_s[len(players)] = (yield "say")["t"] - end_s
+
+        scene.run(script())
+    assert waits_s[2] < 0.25 < waits_s[1]
+
+
+def test_a_cough_before_the_shout_is_not_the_answer(voice, apple):
+    scene = Scene(voice)
+    cough = np.random.default_rng(0).normal(0, 0.2, 4000) * np.geomspace(1, 0.01, 4000)
+
+    def script():
+        opens_s = yield from scene.to_the_shout()
+        scene.card.speak(cough.astype(np.float32), opens_s + 0.3)
+        scene.card.speak(apple, opens_s + 1.8)
+        verdict = yield "verdict"
+        assert (verdict["verdict"], verdict["by"]) == ("same", "chorus")
+
+    scene.run(script())
+
+
+def test_a_shout_that_opens_under_a_fault_is_taken_again(voice):
+    scene = Scene(voice)
+
+    def script():
+        yield "ready"
+        scene.card.fault = lambda: "no_speaker"
+        yield "ready"
+        scene.inbox.put(UsualKey())
+        yield "chorus"
+        yield "ready"
+
+    scene.run(script())

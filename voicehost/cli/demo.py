@@ -33,12 +33,13 @@ def demo(
     import soundfile
 
     from voicehost.cli import flags
-    from voicehost.cli.equipment import open_voice
     from voicehost.cli.models import show_progress
+    from voicehost.cli.voices import open_voice
     from voicehost.dialogue.conversation import Conversation
     from voicehost.dialogue.settings import House, Options, Settings
     from voicehost.hearing.engines import load_engine
-    from voicehost.hearing.judge import Judge
+    from voicehost.referee import Referee
+    from voicehost.runtime.ears import Ears
     from voicehost.runtime.events import log_to
     from voicehost.samples import HEARING_RATE
     from voicehost.simulation.device import SimulatedDevice
@@ -63,10 +64,12 @@ def demo(
             file = out and stack.enter_context(soundfile.SoundFile(out, "w", HEARING_RATE, 1))
         except (soundfile.SoundFileError, TypeError):
             raise BadInput(f"cannot write {out}: give a .wav name in a writable folder") from None
-        judge = Judge(load_engine(engine, model, lang, show_progress()))
-        speaker = stack.enter_context(contextlib.closing(open_voice(voice, lang, show_progress())))
-        card = SimulatedDevice(keep=out is not None)
+        recogniser = load_engine(engine, model, lang, show_progress())
+        speaker = open_voice(voice, lang, show_progress(), wait=True)
+        stack.callback(speaker.close)
+        ears = Ears(Referee(), lambda _: recogniser, speaker.hold, inline=True)
+        device = SimulatedDevice(keep=out is not None)
         players, voices = Players(lang, rng), throats(speaker, lang, rng)
-        Simulation(conversation, judge, speaker, card, players, voices, listeners).run()
+        Simulation(conversation, ears, speaker, device, players, voices, listeners).run()
         if file:
-            file.write(card.recording())
+            file.write(device.recording())

@@ -14,10 +14,10 @@ from voicehost.audio.checkup import Finding
 from voicehost.audio.device import Span
 from voicehost.audio.devices import NoSoundDevice
 from voicehost.audio.live import LiveDevice, open_device
+from voicehost.audio.speech import find_speech
 from voicehost.downloads.catalogue import find
 from voicehost.errors import BadInput, Failure
 from voicehost.hearing.engines import load_engine, pace
-from voicehost.hearing.speech import find_speech
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE, Samples
 from voicehost.voice import Voice
 from voicehost.voice.tones import tone

@@ -2,8 +2,8 @@
 
 import json
 import sys
-from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated, Literal
 
@@ -13,7 +13,7 @@ from voicehost.cli.models import show_progress
 from voicehost.errors import BadInput
 
 if TYPE_CHECKING:
-    from voicehost.hearing.judge import Judge
+    from voicehost.cli.batch import JudgeFor
 
 
 def register(app: typer.Typer) -> None:
@@ -45,7 +45,8 @@ def judge(
         Literal["strict", "normal", "off"], typer.Option(help="How clear lightning must be.")
     ] = "normal",
     engine: Annotated[
-        Literal["auto", "whisper", "vosk"], typer.Option(help="The recogniser.")
+        Literal["auto", "whisper", "vosk"],
+        typer.Option(help="A recogniser, to help name unlisted words."),
     ] = "auto",
     model: Annotated[
         str | None, typer.Option(metavar="NAME_OR_FOLDER", help="The recogniser's model.")
@@ -57,7 +58,7 @@ def judge(
     if batch is not None and (chorus is not None or turn):
         raise BadInput("--batch names its own recordings: leave out --chorus and --turn")
 
-    from voicehost.hearing.batch import checked, judge_batch, judge_case
+    from voicehost.cli.batch import checked, judge_batch, judge_case
 
     judge_for = _judges(engine, model)
     fields = {
@@ -89,20 +90,22 @@ def _opened(batch: Path) -> AbstractContextManager[IO[bytes]]:
         raise BadInput(f"{batch} cannot be read ({error.strerror}): check the path") from error
 
 
-def _judges(engine: str, model: str | None) -> Callable[[str], "Judge"]:
-    """Loads each model once, when a case first needs it."""
-    from voicehost.hearing.engines import load_engine
-    from voicehost.hearing.judge import Judge
+def _judges(choice: str, model: str | None) -> "JudgeFor":
+    """Verdicts need only the ear. A recogniser is loaded if one is asked for."""
+    from voicehost.hearing.engines import Engine, load_engine
+    from voicehost.referee import Referee
+    from voicehost.verdicts import Question
 
-    loaded: dict[str, Judge] = {}
+    engines: dict[str, Engine] = {}
+    the_referee = cache(Referee)
 
-    def judge_for(lang: str) -> Judge:
-        if lang not in loaded:
+    @cache
+    def judge_for(lang: str) -> tuple[Referee, Engine | None]:
+        if model or choice != "auto":
             # Only the catalogue's Vosk models are tied to one language.
-            shared = (j for j in loaded.values() if model or j.engine.kind == "whisper")
-            loaded[lang] = next(shared, None) or Judge(
-                load_engine(engine, model, lang, show_progress())
-            )
-        return loaded[lang]
+            shared = (each for each in engines.values() if model or each.kind == "whisper")
+            engines[lang] = next(shared, None) or load_engine(choice, model, lang, show_progress())
+        the_referee().prepare(Question(lang))
+        return the_referee(), engines.get(lang)
 
     return judge_for

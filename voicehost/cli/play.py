@@ -173,6 +173,7 @@ def play(
                 options = replace(options, spoken=False)
                 notices += ("no_sound_device",)
             else:
+                options = replace(options, listens=equipment.listens)
                 notices += equipment.notices + (("recording",) if record else ())
         conversation = Conversation(
             options, settings, cards_for, memory.themes, Random(seed), packs_for

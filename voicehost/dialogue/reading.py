@@ -6,11 +6,9 @@ from rapidfuzz import fuzz, process
 
 from voicehost.dialogue import offers, questions, transitions
 from voicehost.dialogue.evening import Evening
-from voicehost.dialogue.guessing import likeliest
 from voicehost.dialogue.messages import Heard
 from voicehost.dialogue.steps import secrets, verdicts
 from voicehost.dialogue.understanding import Classifier, Command, Miss, understand, words_of
-from voicehost.dialogue.understanding.blanks import Table
 from voicehost.dialogue.understanding.names import people
 
 # Unlikely answers, and likely requests: in a speaker turn they are obeyed the first time.
@@ -72,16 +70,7 @@ def meaning(evening: Evening, heard: Heard, classify: Classifier | None) -> Mean
 def _understood(evening: Evening, heard: Heard, classify: Classifier | None) -> Command | Miss:
     asked, others = replies(evening), asides(evening)
     players = evening.names(evening.roster.present)
-
-    # A recogniser writes "thanks" for "bank", and for any noise.
-    weighty = [*asked, *(intent for intent in others if intent not in ("hello", "thanks"))]
-
-    def read(text: str, trust_marks: bool) -> Command | Miss | None:
-        table = Table(evening.lang, players, trust_marks and text.endswith("?"))
-        return evening.phrases.read(text, weighty, table)
-
-    weighed = heard if heard.typed else likeliest(heard, read)
-    return understand(weighed, evening.lang, asked, others, players, classify)
+    return understand(heard, evening.lang, asked, others, players, classify)
 
 
 def _topic_on_offer(evening: Evening, heard: Heard) -> Command | None:

@@ -1,0 +1,1 @@
+"""Sound in, evidence out: the ear, Whisper and Vosk. Knows no game."""

@@ -8,8 +8,8 @@ from collections import deque
 from typing import NamedTuple
 
 from voicehost.audio.device import Span
-from voicehost.dialogue.commands import words_of
 from voicehost.dialogue.messages import Heard
+from voicehost.dialogue.understanding import words_of
 from voicehost.runtime.room import Room
 from voicehost.runtime.tape import Voiced
 from voicehost.samples import Samples

@@ -8,7 +8,9 @@ from voicehost.dialogue.messages import (
     Event,
     Forget,
     Handled,
+    KeepRecordings,
     Listen,
+    Ruled,
     SaveFamily,
     SaveGame,
     SaveSettings,
@@ -37,6 +39,7 @@ class Effects:
     screens: list[Callable[[View], None]] = field(default_factory=list)
     write: Callable[[str], None] = print_line
     pages: list[Callable[[Handled | ShowLink], None]] = field(default_factory=list)
+    recordings: list[Callable[[KeepRecordings | Ruled], None]] = field(default_factory=list)
     _shown: View = field(default_factory=View)
 
     def do(self, effect: Effect) -> None:
@@ -55,6 +58,9 @@ class Effects:
                 self.memory.note_theme(text)
             case Show(view):
                 self.show(replace(view, line=self._shown.line, count=self._shown.count))
+            case KeepRecordings() | Ruled():
+                for keeper in self.recordings:
+                    keeper(effect)
             case Handled() | ShowLink():
                 for page in self.pages:
                     page(effect)

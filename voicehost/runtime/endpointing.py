@@ -1,15 +1,24 @@
-"""When a shout or an utterance begins and ends, read off the tape."""
+"""When a shout or an utterance begins and ends: read off the tape, and asked of the ear."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
 
-from voicehost.hearing.counting import may_be_counting
+from voicehost.judge.delivery import P_SAME_DOUBTED
+from voicehost.referee.shouts import SILENT, Ruling
+from voicehost.runtime.ears import result_of
 from voicehost.runtime.tape import PAUSE_S, Tape, Voiced
-from voicehost.verdicts import Question
+from voicehost.verdicts import Judgement, Question
 
+# The ear is asked this early in a pause, and a pause this short ends what it finds complete.
+HEAD_START_S, QUICK_PAUSE_S = 0.06, 0.09
 TIME_TO_START_S = 2.5
+# A shout that is not plainly complete leaves this long for a voice to follow.
 OPEN_FOR_S = 1.0
 LONGEST_SHOUT_S = 4.0
+# Where the room never falls silent, the ear is asked this often whether the answer is over.
+LOOK_EVERY_S = 0.3
 # With no time limit, this much silence ends a lightning answer.
 UNTIMED_SILENCE_S, LONGEST_UNTIMED_S = 3.0, 30.0
 # Players who count by themselves leave this much between their words.
@@ -21,54 +30,117 @@ OVER_THE_THEME_S = 0.45
 LEAD_S, TRAIL_S = 0.3, 0.25
 # Speech is noticed a little after it starts.
 NOTICED_AFTER_S = 0.1
+_UNSURE = Judgement("unsure", P_SAME_DOUBTED)
 
 
 @dataclass(frozen=True)
 class Take:
-    """The part of the tape to judge. No `voiced` means that nobody answered."""
+    """The part of the tape that was judged."""
 
     start_s: float
     end_s: float
-    voiced: bool = True
-    # The host's voice, endless noise or a muted microphone must not cost anybody a card.
-    spoiled: bool = False
+    judgement: Judgement
+
+
+@dataclass(frozen=True)
+class _Look:
+    start_s: float
+    end_s: float
+    # The end of the last voice, as it stood then.
+    voiced_s: float
+    # The host's voice or endless noise must not cost anybody a card.
+    spoiled: bool
+    ruling: Future[Ruling]
+
+    @property
+    def silence_s(self) -> float:
+        return self.end_s - self.voiced_s
 
 
 class ShoutWindow:
-    def __init__(self, tape: Tape, opens_s: float, question: Question, echo_removed: bool) -> None:
-        self._tape, self._opens_s, self._echo_removed = tape, opens_s, echo_removed
-        self._lightning = question.lightning
-        self._stretch = question.stretch if question.lightning else 1.0
-        self._counting_checked_s, self._counting = 0.0, False
-        self.closed = False
+    """`judge` is given a stretch of the tape."""
 
-    def so_far(self) -> Take | None:
-        """What the take will be if nobody speaks again; None while that cannot be told."""
-        tape, opens_s, stretch = self._tape, self._opens_s, self._stretch
+    def __init__(
+        self,
+        tape: Tape,
+        opens_s: float,
+        question: Question,
+        echo_removed: bool,
+        judge: Callable[[float, float], Future[Ruling]],
+    ) -> None:
+        self._tape, self._opens_s, self._echo_removed = tape, opens_s, echo_removed
+        self._judge, self._lightning = judge, question.lightning
+        self._stretch = question.stretch if question.lightning else 1.0
+        self._look: _Look | None = None
+
+    def poll(self) -> Take | None:
+        """The take, once the window has closed."""
+        tape, opens_s = self._tape, self._opens_s
         edge_s = opens_s - OVER_THE_THEME_S if self._lightning else opens_s + COUNTING_ALONG_S
         voices = tape.voices_after(edge_s)
         if not voices:
-            if tape.now_s < opens_s + TIME_TO_START_S * stretch:
-                return None
-            self.closed = True
-            if self._lightning and tape.went_dead(opens_s):
-                return Take(opens_s, tape.now_s, voiced=False, spoiled=True)
-            # Shouting on "3" is not silence: the answers are out, so there is no recount.
-            on_three = self._echo_removed and bool(tape.voices_after(opens_s - 0.2))
-            return Take(opens_s - LEAD_S * 2 * on_three, tape.now_s, on_three, on_three)
-        first_s, silence_s = max(voices[0].start_s, opens_s), tape.now_s - voices[-1].end_s
-        open_s, untimed = tape.now_s - first_s, math.isinf(stretch)
-        start_s, early = self._start(voices[0])
-        spoiled = early and not self._echo_removed
-        if open_s >= (LONGEST_UNTIMED_S if untimed else LONGEST_SHOUT_S + OPEN_FOR_S * stretch):
-            self.closed = True
-            return Take(start_s, tape.now_s, spoiled=spoiled or self._lightning)
-        if silence_s < PAUSE_S:
+            return self._nobody() if self._time_is_up() else None
+        open_s = tape.heard_s - max(voices[0].start_s, opens_s)
+        longest_s = min(LONGEST_SHOUT_S + OPEN_FOR_S * self._stretch, LONGEST_UNTIMED_S)
+        overdue = open_s >= longest_s
+        if self._wants_a_look(voices[-1], open_s) and not (overdue and self._look):
+            start_s, early = self._start(voices[0])
+            end_s = min(tape.heard_s, voices[-1].end_s + PAUSE_S + NOTICED_AFTER_S)
+            spoiled = early and not self._echo_removed
+            self._look = _Look(
+                start_s, end_s, voices[-1].end_s, spoiled, self._judge(start_s, end_s)
+            )
+        look = self._look
+        if look is None or not look.ruling.done():
             return None
-        if silence_s < COUNTING_PAUSE_S and self._is_counting(start_s, voices[-1]):
+        ruling = result_of(look.ruling)
+        if not (overdue or self._is_over(look, ruling, voices[-1], open_s)):
             return None
-        self.closed = silence_s >= UNTIMED_SILENCE_S if untimed else open_s >= OPEN_FOR_S * stretch
-        return Take(start_s, voices[-1].end_s + PAUSE_S, spoiled=spoiled)
+        # Somebody made a sound, so the answers may be out: that is never plain silence.
+        unheard = ruling.judgement.verdict == "silent" and not ruling.counting
+        doubted = look.spoiled or unheard or (overdue and not ruling.complete)
+        judgement = replace(_UNSURE, heard=ruling.judgement.heard) if doubted else ruling.judgement
+        return Take(look.start_s, look.end_s, judgement)
+
+    def _time_is_up(self) -> bool:
+        return self._tape.now_s >= self._opens_s + TIME_TO_START_S * self._stretch
+
+    def _nobody(self) -> Take:
+        tape, opens_s = self._tape, self._opens_s
+        if self._lightning and tape.went_dead(opens_s):
+            return Take(opens_s, tape.now_s, _UNSURE)
+        # Shouting on "3" is not silence: the answers are out, so there is no recount.
+        if self._echo_removed and tape.voices_after(opens_s - 0.2):
+            return Take(opens_s - 2 * LEAD_S, tape.now_s, _UNSURE)
+        return Take(opens_s, tape.now_s, SILENT)
+
+    def _wants_a_look(self, last: Voiced, open_s: float) -> bool:
+        look, now_s = self._look, self._tape.heard_s
+        if look and not look.ruling.done():
+            return False
+        if now_s - last.end_s < HEAD_START_S:
+            return open_s > OPEN_FOR_S and (look is None or now_s - look.end_s > LOOK_EVERY_S)
+        if look is None or look.voiced_s != last.end_s or look.silence_s < HEAD_START_S:
+            return True
+        # The first look had little of the word's dying away.
+        return look.silence_s < PAUSE_S <= now_s - last.end_s
+
+    def _is_over(self, look: _Look, ruling: Ruling, last: Voiced, open_s: float) -> bool:
+        silence_s = self._tape.heard_s - last.end_s
+        paused = look.voiced_s == last.end_s and look.silence_s >= HEAD_START_S
+        # Other sound may go on after the answer itself.
+        since_answer_s = look.end_s - look.start_s - ruling.ended_s
+        if ruling.complete:
+            return (paused and silence_s >= QUICK_PAUSE_S) or since_answer_s >= PAUSE_S
+        if not (paused and look.silence_s >= PAUSE_S) and since_answer_s < OPEN_FOR_S:
+            return False
+        if ruling.counting:
+            return silence_s >= COUNTING_PAUSE_S
+        if ruling.judgement.verdict in ("silent", "unclear") and not math.isinf(self._stretch):
+            return self._time_is_up()  # it may have been a cough, with the answer to come
+        if math.isinf(self._stretch):
+            return silence_s >= UNTIMED_SILENCE_S
+        return open_s >= OPEN_FOR_S * self._stretch
 
     def _start(self, first: Voiced) -> tuple[float, bool]:
         """Where the recording starts, and whether that is before the host fell silent."""
@@ -78,15 +150,8 @@ class ShoutWindow:
             return max(first.start_s - LEAD_S, earliest_s), False
         if first.start_s < opens_s - NOTICED_AFTER_S:
             return max(first.start_s - LEAD_S, opens_s - 1.2), True
-        return max(
-            first.start_s - LEAD_S, opens_s - (LEAD_S if self._echo_removed else 0.06)
-        ), False
-
-    def _is_counting(self, start_s: float, last: Voiced) -> bool:
-        if not self._lightning and self._counting_checked_s != last.end_s:
-            self._counting_checked_s = last.end_s
-            self._counting = may_be_counting(self._tape.between(start_s, self._tape.now_s))
-        return self._counting
+        earliest_s = opens_s - (LEAD_S if self._echo_removed else 0.06)
+        return max(first.start_s - LEAD_S, earliest_s), False
 
 
 def around(tape: Tape, voice: Voiced, echo_removed: bool) -> tuple[float, float]:

@@ -1,21 +1,24 @@
 """Awaits one reply: a command, a speaker turn or a shout. Each ends in an input to deliver."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future
-from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
-from voicehost.dialogue.messages import Heard, Input, Listen, Quiet, Trouble
-from voicehost.hearing.judge import Judge
-from voicehost.runtime.endpointing import ShoutWindow, Take
-from voicehost.runtime.recorder import Answer
+from voicehost.dialogue.messages import Input, Judged, JudgeTurns, Listen, Quiet, Trouble
+from voicehost.referee.shouts import Ruling
+from voicehost.referee.speaker_turns import with_names
+from voicehost.runtime.answers import Answer, Turn
+from voicehost.runtime.ears import result_of
+from voicehost.runtime.endpointing import ShoutWindow
+from voicehost.runtime.interpreter import Turns
 from voicehost.runtime.room import Room
-from voicehost.runtime.utterances import Readings, Utterances
-from voicehost.samples import HEARING_RATE, Samples
-from voicehost.verdicts import Judgement, Question, Transcript
+from voicehost.runtime.tape import PAUSE_S
+from voicehost.runtime.utterances import Utterance, Utterances
+from voicehost.samples import Samples
+from voicehost.verdicts import Question
 
+SECOND_THOUGHTS_S, LONGEST_SECOND_THOUGHTS_S = 0.7, 2.0
 LONGEST_TURN_S = 7.0
 # A beat waits for laughter to drop, but not for ever.
 LONGEST_LAUGH_S = 4.0
@@ -53,50 +56,66 @@ def commands(room: Room, listen: Listen, opens_s: float) -> Iterator[Input | Non
 def speaker_turn(
     room: Room, listen: Listen, question: Question, opens_s: float
 ) -> Iterator[Input | None]:
-    def recognise(samples: Samples) -> Future[Readings]:
-        def word(judge: Judge) -> Readings:
-            found = judge.hear_word(samples, question)
-            return (Transcript(found.text, found.confidence),) if found.text else ()
-
-        return room.submit(word)
-
-    voices = Utterances(room.tape, opens_s, recognise, LONGEST_TURN_S)
+    """Of several sounds, takes the one that is an answer: a listed word before any other."""
+    turns = Turns(room.ears, question)
+    voices = Utterances(room.tape, opens_s, turns, room.conversation.is_command, LONGEST_TURN_S)
+    held: Utterance | None = None
     while True:
         utterance = voices.poll(room.device.cancels_echo)
-        # A laugh or an "um" is not yet the answer.
-        if utterance and utterance.heard.readings:
-            answer = room.answers.setdefault(listen.theme_id, Answer(question))
-            answer.turns[listen.slot] = utterance.samples
+        if utterance and utterance.heard.text and room.conversation.is_command(utterance.heard):
             yield utterance.heard
+        elif utterance and utterance.found:
+            held = utterance if held is None or _outdoes(utterance, held) else held
+        if held and held.found and not _may_be_a_remark(room, held, voices):
+            answer = room.answers.setdefault(listen.theme_id, Answer(question))
+            answer.turns[listen.slot] = Turn(held.samples, held.found, held.heard.text)
+            heard, held = held.heard, None
+            yield heard
         late_s = room.now_s - opens_s - (listen.patience_s or np.inf)
-        gave_up = late_s >= (LONGEST_TURN_S if voices.speaking else 0) and not room.fault
-        yield Quiet() if gave_up else None
+        yield Quiet() if late_s >= (LONGEST_TURN_S if voices.speaking or held else 0) else None
 
 
-def shout(
-    room: Room,
-    listen: Listen,
-    question: Question,
-    opens_s: float,
-    judge_it: Callable[[Future[Judgement]], None],
-) -> Iterator[Heard | None]:
-    """Ends when the window closes, having handed the verdict-to-be to `judge_it`."""
-    window = ShoutWindow(room.tape, opens_s, question, room.device.cancels_echo)
-    judged: Take | None = None
-    while True:
-        # The judge starts as soon as the voices stop, and again if one more comes.
-        take = None if room.fault else window.so_far()
-        if take and take != judged:
-            heard = room.tape.between(take.start_s, take.end_s, each=True)
-            samples, judged = _own_microphones(heard, listen), take
-            verdict = room.submit(partial(_verdict, samples, question, take))
-        if window.closed:
-            break
+def _outdoes(new: Utterance, held: Utterance) -> bool:
+    assert new.found
+    return new.found.listed or float(np.abs(new.samples).max()) > float(np.abs(held.samples).max())
+
+
+def _may_be_a_remark(room: Room, held: Utterance, voices: Utterances) -> bool:
+    """One microphone cannot tell who spoke, so an odd word leaves a moment for a likelier one."""
+    assert held.found
+    if held.found.listed:
+        return False
+    waited_s = room.tape.heard_s - held.voice.end_s
+    patience_s = SECOND_THOUGHTS_S if not held.heard.text else PAUSE_S
+    return waited_s < (LONGEST_SECOND_THOUGHTS_S if voices.speaking else patience_s)
+
+
+def shout(room: Room, listen: Listen, question: Question, opens_s: float) -> Iterator[Input | None]:
+    def recording(start_s: float, end_s: float) -> Samples:
+        return _own_microphones(room.tape.between(start_s, end_s, each=True), listen)
+
+    def judge(start_s: float, end_s: float) -> Future[Ruling]:
+        samples = recording(start_s, end_s)
+        return room.ears.submit(lambda referee: referee.shouts.rule(samples, question))
+
+    window = ShoutWindow(room.tape, opens_s, question, room.device.cancels_echo, judge)
+    while (take := window.poll()) is None:
+        # A fault that began before the count would otherwise never be told again.
+        yield Trouble(room.fault) if room.fault else None
+    samples = recording(take.start_s, take.end_s)
+    room.answers[listen.theme_id] = Answer(question, samples, of_shout=take.judgement)
+    yield Judged(take.judgement)
+
+
+def judged_turns(room: Room, request: JudgeTurns) -> Iterator[Input | None]:
+    answer = room.answers[request.theme_id]
+    turns = [turn for _, turn in sorted(answer.turns.items())]
+    heard, question = [turn.found for turn in turns], request.question
+    job = room.ears.submit(lambda referee: referee.turns.rule(heard, question, answer.chorus))
+    while not job.done():
         yield None
-    if listen.theme_id == 0:
-        room.answers.clear()
-    room.answers[listen.theme_id] = Answer(question, samples)
-    judge_it(verdict)
+    answer.of_turns = with_names(result_of(job), [turn.word for turn in turns])
+    yield Judged(answer.of_turns)
 
 
 def _own_microphones(samples: Samples, listen: Listen) -> Samples:
@@ -107,10 +126,3 @@ def _own_microphones(samples: Samples, listen: Listen) -> Samples:
     if len(own) == len(listen.players):
         return samples[:, own]
     return samples if samples.shape[1] == len(listen.players) else samples.mean(axis=1)
-
-
-def _verdict(samples: Samples, question: Question, take: Take, judge: Judge) -> Judgement:
-    if not take.voiced or len(samples) < HEARING_RATE // 10:
-        return Judgement("unsure", 0.5) if take.spoiled else Judgement("silent", 0.0)
-    judgement = judge.shout(samples, question)
-    return replace(judgement, verdict="unsure") if take.spoiled else judgement

@@ -47,13 +47,16 @@ class Mouth:
             self._tape.host_stops(self.quiet_at_s)
 
 
-def over_cue(cue: Samples, speech: Samples) -> Samples:
-    """A short cue overlaps the first word; a fanfare has the room to itself."""
+def split_cue(cue: Samples) -> tuple[Samples, Samples]:
+    """What sounds alone, and what rings on under the first word. A fanfare is mostly alone."""
     lead = max(round(CUE_LEAD_S * SPEAKING_RATE), len(cue) - SPEAKING_RATE // 4)
-    lead = min(lead, len(cue))
-    mix = np.zeros(max(len(cue), lead + len(speech)), np.float32)
-    mix[: len(cue)] += cue
-    mix[lead : lead + len(speech)] += speech
+    return cue[:lead], cue[lead:]
+
+
+def mixed(ringing: Samples, speech: Samples) -> Samples:
+    mix = np.zeros(max(len(ringing), len(speech)), np.float32)
+    mix[: len(ringing)] += ringing
+    mix[: len(speech)] += speech
     return np.clip(mix, -_CEILING, _CEILING)
 
 

@@ -5,32 +5,23 @@ import secrets
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import soundfile
 
+from voicehost.dialogue.messages import KeepRecordings, Ruled
 from voicehost.errors import BadInput
+from voicehost.runtime.answers import Answer
 from voicehost.samples import HEARING_RATE, Samples
-from voicehost.verdicts import Question
 
 CASES = "cases.jsonl"
 
 
-@dataclass
-class Answer:
-    """One theme's recordings. They stay in memory unless a Recorder is given them."""
-
-    question: Question
-    chorus: Samples | None = None
-    turns: dict[int, Samples] = field(default_factory=dict)
-
-
 class Recorder:
-    """Listens to the game's events; `answer_in(slot)` gives the sound that they speak of."""
+    """Follows the game's rulings; `answer_to(theme_id)` gives the sound that they speak of."""
 
-    def __init__(self, folder: Path, answer_in: Callable[[int], Answer | None]) -> None:
+    def __init__(self, folder: Path, answer_to: Callable[[int], Answer | None]) -> None:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             (folder / CASES).touch()
@@ -38,26 +29,29 @@ class Recorder:
             raise BadInput(
                 f"cannot record into {folder} ({error.strerror}): choose another folder"
             ) from error
-        self._folder, self._answer_in = folder, answer_in
-        self._last: tuple[int, dict[str, Any]] | None = None
+        self._folder, self._answer_to = folder, answer_to
+        # The cases that an appeal may still change, and where in the file they start.
+        self._open: dict[int, dict[str, Any]] = {}
+        self._open_from = 0
         self._warned = False
 
-    def __call__(self, event: dict[str, Any]) -> None:
+    def __call__(self, effect: KeepRecordings | Ruled) -> None:
         try:
-            if event["event"] == "verdict":
-                self._add(event)
-            elif event["event"] == "overturned" and self._last:
-                offset, case = self._last
-                self._write(case | {"ruling": event["verdict"], "overturned": True}, offset)
+            if isinstance(effect, KeepRecordings):
+                self._open = self._open if self._open.keys() & effect.theme_ids else {}
+            elif not effect.overturned:
+                self._add(effect)
+            elif effect.theme_id in self._open:
+                self._open[effect.theme_id] |= {"ruling": effect.verdict, "overturned": True}
+                self._write()
         except (OSError, soundfile.SoundFileError) as error:
             if not self._warned:
                 self._warned = True
                 print(f"voicehost: answers are not being recorded: {error}", file=sys.stderr)
 
-    def _add(self, verdict: dict[str, Any]) -> None:
-        self._last = None
-        answer = self._answer_in(verdict.get("step", 1) - 1)
-        if answer is None:
+    def _add(self, ruled: Ruled) -> None:
+        answer = self._answer_to(ruled.theme_id)
+        if answer is None or answer.question.players < 2:  # a case compares voices
             return
         name, question = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}", answer.question
         case: dict[str, Any] = {
@@ -65,6 +59,7 @@ class Recorder:
             "lang": question.lang,
             "players": question.players,
             "answers": [each[0] if len(each) == 1 else each for each in question.answers],
+            "theme": question.theme,
             "lightning": question.lightning,
             "plurals": "match" if question.plurals_match else "differ",
             "articulation": question.articulation,
@@ -72,19 +67,21 @@ class Recorder:
         }
         if answer.chorus is not None:
             case["chorus"] = self._sound(f"{name}-chorus.wav", answer.chorus)
-            case["mics"] = "per-player" if answer.chorus.ndim == 2 else "one"
+            case["mics"] = "per-player" if answer.chorus.shape[1:] > (1,) else "one"
         if len(answer.turns) == question.players:
             turns = sorted(answer.turns.items())
-            case["turns"] = [self._sound(f"{name}-turn{n + 1}.wav", turn) for n, turn in turns]
+            case["turns"] = [self._sound(f"{name}-turn{n + 1}.wav", t.samples) for n, t in turns]
         if "chorus" in case or "turns" in case:
-            self._write(case | {"ruling": verdict["verdict"], "by": verdict["by"]})
+            if not self._open:
+                self._open_from = (self._folder / CASES).stat().st_size
+            self._open[ruled.theme_id] = case | {"ruling": ruled.verdict, "by": ruled.by}
+            self._write()
 
     def _sound(self, name: str, samples: Samples) -> str:
         soundfile.write(self._folder / name, samples, HEARING_RATE)
         return name
 
-    def _write(self, case: dict[str, Any], over: int | None = None) -> None:
+    def _write(self) -> None:
         with (self._folder / CASES).open("ab") as file:
-            offset = file.tell() if over is None else file.truncate(over)
-            file.write(json.dumps(case).encode() + b"\n")
-        self._last = offset, case
+            file.truncate(self._open_from)
+            file.writelines(json.dumps(case).encode() + b"\n" for case in self._open.values())

@@ -2,26 +2,21 @@
 
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future
+from functools import partial
 from queue import Empty
-from typing import TypeVar
 
 from voicehost.audio.device import AudioDevice
 from voicehost.dialogue.conversation import Conversation
 from voicehost.dialogue.messages import Input, Output
-from voicehost.hearing.commands import hear_command
-from voicehost.hearing.judge import Judge
+from voicehost.runtime.answers import Answers
 from voicehost.runtime.ears import Ears
 from voicehost.runtime.effects import Effects
+from voicehost.runtime.interpreter import Commands, offer_of
 from voicehost.runtime.mouth import Mouth
-from voicehost.runtime.recorder import Answer
 from voicehost.runtime.tape import Tape
 from voicehost.runtime.typed import Inbox
-from voicehost.runtime.utterances import Readings, Utterances
-from voicehost.samples import Samples
+from voicehost.runtime.utterances import Utterances
 from voicehost.voice import Voice
-
-Result = TypeVar("Result")
 
 READ_WAIT_S = 0.1
 LONGEST_COMMAND_S = 8.0
@@ -51,8 +46,8 @@ class Room:
         # Called for every block of sound: the watchdog, or the demo's players.
         self.on_tick: list[Callable[[], None]] = []
         self.typed: deque[Input] = deque()
-        # The last card's recordings, by theme; dropped at the next card's shout.
-        self.answers: dict[int, Answer] = {}
+        self.answers = Answers(ears.referee)
+        effects.recordings.append(self.answers.follow)
         self.fault: str | None = None
         # A fault since the last question, even if it is over by now.
         self.glitch: str | None = None
@@ -79,12 +74,11 @@ class Room:
         for hook in self.on_tick:
             hook()
 
-    def submit(self, work: Callable[[Judge], Result]) -> Future[Result]:
-        return self.ears.submit(self.conversation.lang, work)
-
-    def transcribe(self, samples: Samples) -> Future[Readings]:
-        lang, phrases = self.conversation.lang, self.conversation.expected_phrases()
-        return self.submit(lambda judge: hear_command(judge.engine, samples, lang, phrases))
-
     def commands(self, since_s: float, longest_s: float = LONGEST_COMMAND_S) -> Utterances:
-        return Utterances(self.tape, since_s, self.transcribe, longest_s)
+        conversation, lang = self.conversation, self.conversation.lang
+        offer = offer_of(
+            conversation.expected_phrases(), partial(conversation.parse, typed=True), lang
+        )
+        interpreter = Commands(self.ears, lang, offer)
+        interpreter.prepare()
+        return Utterances(self.tape, since_s, interpreter, conversation.is_command, longest_s)

@@ -8,12 +8,27 @@ from functools import partial
 
 import numpy as np
 
-from voicehost.dialogue.messages import Count, Heard, Input, Output, Replay, Say, Sound, Tone, typed
-from voicehost.hearing.judge import Judge
+from voicehost.dialogue.messages import (
+    Answered,
+    Count,
+    Heard,
+    Input,
+    LinkIs,
+    Output,
+    Pressed,
+    Replay,
+    Say,
+    Seated,
+    Sound,
+    Tone,
+    typed,
+)
+from voicehost.hearing.engines import Engine
 from voicehost.runtime.barge_in import BargeIn
-from voicehost.runtime.mouth import over_cue, within
+from voicehost.runtime.ears import HearingFailed
+from voicehost.runtime.interpreter import Readings
+from voicehost.runtime.mouth import mixed, split_cue, within
 from voicehost.runtime.room import Room
-from voicehost.runtime.utterances import HEAD_START_S, Readings
 from voicehost.samples import SPEAKING_RATE, Samples
 from voicehost.voice.replay import levelled
 from voicehost.voice.shaping import silence
@@ -27,12 +42,10 @@ BEFORE_TONE_S = 0.1
 # The next sound is queued this long before the last one ends, so that no gap opens.
 QUEUE_AHEAD_S = 0.25
 LONGEST_INTERRUPTION_S = 1.6
-# A lone word over the host is likelier than usual to be "stop" or "wait", which cost nothing.
-WAIT_ODDS = 4
 
 
-def _read_openly(samples: Samples, lang: str, judge: Judge) -> Readings:
-    return tuple(judge.engine.transcribe(samples, lang))
+def _read_openly(samples: Samples, lang: str, engine: Engine | None) -> Readings:
+    return tuple(engine.transcribe(samples, lang)) if engine else ()
 
 
 class Speaking:
@@ -90,20 +103,34 @@ class Speaking:
         room = self._room
         lang, settings = room.conversation.lang, room.conversation.settings
         self._vital_until_s = np.inf if line.vital else self._vital_until_s
-        announced = False
-        for sentence in sentences(line.text, lang) or [""]:
+
+        def announce() -> None:
+            printed = room.mouth.voiceless or not settings.screen_reader
+            room.effects.say(line.text, line.view, printed)
+
+        def pause() -> None:
+            self._make_way(QUEUE_AHEAD_S)
+            self._play(silence(PAUSE_S / settings.speed))
+
+        ringing = silence(0)
+        if line.cue:
+            # The cue is the verdict, and waits for no voice.
+            head, ringing = split_cue(tone(line.cue))
+            if self.spoke:
+                pause()
+            self._make_way(0.06)
+            self._play(head, text=line.text)
+            announce()
+        for number, sentence in enumerate(sentences(line.text, lang) or [""]):
             speech = room.mouth.render(sentence, lang, settings.speed)
-            if self.spoke or announced:
-                self._make_way(QUEUE_AHEAD_S)
-                self._play(silence(PAUSE_S / settings.speed))
-            if not announced:
-                speech = over_cue(tone(line.cue), speech) if line.cue else speech
+            if number or (self.spoke and not line.cue):
+                pause()
+            if number or line.cue:
+                self._play(speech if number else mixed(ringing, speech), text=sentence)
+            else:
                 self._make_way(0.06)
-            self._play(speech, text=sentence)
-            if not announced:
-                printed = room.mouth.voiceless or not settings.screen_reader
-                room.effects.say(line.text, line.view, printed)
-                announced = True
+                self._play(speech, text=sentence)
+                announce()
         if line.vital:
             self._vital_until_s = room.mouth.quiet_at_s
 
@@ -126,9 +153,10 @@ class Speaking:
         for number, start_s in enumerate(starts, 1):
             self._until(partial(float, start_s - room.device.delay_s))
             room.effects.show(replace(count.view, count=str(number)))
-            if number > 1:
-                so_far = room.tape.between(starts[0] - 0.3, room.now_s)
-                self._count_checks.append(room.submit(partial(_read_openly, so_far, lang)))
+            voiced = room.tape.voices_after(starts[0] - 0.3) or not room.device.cancels_echo
+            if number > 1 and voiced:
+                read = partial(_read_openly, room.tape.between(starts[0] - 0.3, room.now_s), lang)
+                self._count_checks.append(room.ears.recognise(lang, read))
 
     def _until(self, moment_s: Callable[[], float]) -> None:
         """The moment moves when the host pauses and says a sentence again."""
@@ -160,10 +188,14 @@ class Speaking:
     def _take_typing(self) -> None:
         """Typing cuts the host short, but never before a theme is out or during the count."""
         room = self._room
+        for quiet in [each for each in room.typed if isinstance(each, Answered | Seated | LinkIs)]:
+            room.typed.remove(quiet)
+            self._deliver(quiet)  # these say nothing, unless they end an answer
         if not room.typed or self._theme_to_come() or room.now_s < self._vital_until_s:
             return
         first = room.typed[0]
-        if not self._counting or (isinstance(first, Heard) and room.conversation.is_command(first)):
+        commands = isinstance(first, Heard) and room.conversation.is_command(first)
+        if not self._counting or commands or isinstance(first, Pressed):
             self._deliver(room.typed.popleft())
 
     def _take_interruption(self) -> None:
@@ -171,10 +203,12 @@ class Speaking:
         if voice and not self._keeps_time:
             barge_in.pause_for(voice)
         try:
-            utterance = self._voices.poll(echo_removed=True, pause_s=2 * HEAD_START_S)
-        except Exception:  # the next question will find out, and restart the recogniser
-            utterance = None
-        heard = self._over_the_host(utterance.heard) if utterance else Heard(())
+            # Having stopped to listen, the host is as good as asking.
+            utterance = self._voices.poll(echo_removed=True, asked=barge_in.paused)
+        except HearingFailed:  # the next question will find out, and say so
+            self._distrust()
+            return
+        heard = replace(utterance.heard, prompt_reply=False) if utterance else Heard(())
         if utterance and not barge_in.may_have_said(heard, utterance.voice):
             theme_is_out = not self._theme_to_come() and room.now_s >= self._vital_until_s
             # Having stopped to listen, the host takes whatever it would take from the keyboard.
@@ -187,17 +221,6 @@ class Speaking:
         all_heard = utterance is not None and self._voices.speaking is None
         if barge_in.is_overdue(voice) or (barge_in.paused and all_heard):
             self._resume(heard.text)
-
-    def _over_the_host(self, heard: Heard) -> Heard:
-        heard = replace(heard, prompt_reply=False)  # no question is out yet
-        if not self._barge_in.paused:
-            return heard
-        commands = [self._room.conversation.parse(each.text) for each in heard.readings]
-        odds = [WAIT_ODDS if command and command.intent == "wait" else 1 for command in commands]
-        pairs = list(zip(heard.readings, odds, strict=True))
-        total = 1 + sum(each.confidence * (odd - 1) for each, odd in pairs)
-        leaning = (replace(each, confidence=each.confidence * odd / total) for each, odd in pairs)
-        return replace(heard, readings=tuple(leaning))
 
     def _distrust(self) -> None:
         """The echo is not cancelled now, so a voice that has just begun may be the host's own."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from voicehost.audio.device import Block, Span
-from voicehost.hearing.speech import ENDS_AT, FRAME, FRAME_S, STARTS_AT, SpeechFinder
+from voicehost.audio.speech import ENDS_AT, FRAME, FRAME_S, STARTS_AT, SpeechFinder
 from voicehost.samples import HEARING_RATE, Samples
 
 KEPT_S = 60.0
@@ -29,6 +29,7 @@ NO_SIGNAL = 2e-6
 class Voiced:
     start_s: float
     end_s: float
+    peak_db: float = -100.0
 
 
 @dataclass
@@ -51,6 +52,11 @@ class Tape:
         self._speaking = False
         self._host_level = 0.0
         self._levels_db: deque[float] = deque([-100.0], maxlen=ROOM_FRAMES)
+
+    @property
+    def heard_s(self) -> float:
+        """How far `voices` is up to date."""
+        return self.now_s - len(self._pending) / HEARING_RATE
 
     def host_sounds(self, span: Span, speech: bool) -> None:
         self._host.append(_HostSound(span.start_s, span.end_s, speech))
@@ -77,10 +83,10 @@ class Tape:
             goes_on = bool(self.voices) and start_s - self.voices[-1].end_s < PAUSE_S
             if not (self._speaking and self._stands_out(goes_on)):
                 continue
-            if goes_on:
-                self.voices[-1].end_s = start_s + FRAME_S
-            else:
-                self.voices.append(Voiced(start_s, start_s + FRAME_S))
+            if not goes_on:
+                self.voices.append(Voiced(start_s, start_s))
+            voice = self.voices[-1]
+            voice.end_s, voice.peak_db = start_s + FRAME_S, max(voice.peak_db, self._levels_db[-1])
 
     def _stands_out(self, goes_on: bool) -> bool:
         levels = list(self._levels_db)

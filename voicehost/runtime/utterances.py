@@ -1,25 +1,27 @@
-"""Follows what players say, one utterance at a time, and has each recognised."""
+"""Follows what players say, one utterance at a time, and has each interpreted."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from voicehost.audio.microphones import loudest_microphone
 from voicehost.dialogue.messages import Heard
-from voicehost.hearing.microphones import loudest_microphone
-from voicehost.runtime.endpointing import around
+from voicehost.referee.finding import Found
+from voicehost.runtime.ears import result_of
+from voicehost.runtime.endpointing import HEAD_START_S, QUICK_PAUSE_S, around
+from voicehost.runtime.interpreter import Interpreter, Reading, Setting
 from voicehost.runtime.tape import PAUSE_S, Tape, Voiced
 from voicehost.samples import Samples
-from voicehost.verdicts import Transcript
 
-# Recognition starts this early in a pause, so that it is done when the pause proves to be the end.
-HEAD_START_S = 0.07
+# The recogniser is slow, and is not troubled for a pause shorter than this.
+IN_FULL_AFTER_S = 0.16
 SHORTEST_S = 0.06
 # Words that come this soon after a question are meant for the host.
 PROMPT_REPLY_S = 4.0
 # The table is chatting once there has been this much speech, in that long.
 TALK_S, TALK_WITHIN_S = 3.0, 30.0
-
-Readings = tuple[Transcript, ...]
+# Talk this much fainter than an utterance comes from elsewhere.
+FURTHER_OFF_DB = 7.0
 
 
 @dataclass(frozen=True)
@@ -27,21 +29,32 @@ class Utterance:
     heard: Heard
     samples: Samples
     voice: Voiced
+    found: Found | None = None
+
+
+@dataclass(frozen=True)
+class _Job:
+    end_s: float
+    samples: Samples
+    reading: Future[Reading]
+    in_full: bool
 
 
 class Utterances:
-    """Those longer than `longest_s` are talk: they are reported, but not recognised."""
+    """Those longer than `longest_s` are talk: they are reported, but not interpreted."""
 
     def __init__(
         self,
         tape: Tape,
         since_s: float,
-        recognise: Callable[[Samples], Future[Readings]],
+        interpreter: Interpreter,
+        is_command: Callable[[Heard], bool],
         longest_s: float,
     ) -> None:
-        self._tape, self._recognise, self._longest_s = tape, recognise, longest_s
+        self._tape, self._interpreter, self._is_command = tape, interpreter, is_command
+        self._longest_s = longest_s
         self._opened_s = self.handled_s = since_s
-        self._job: tuple[float, Samples, Future[Readings]] | None = None
+        self._job: _Job | None = None
 
     @property
     def speaking(self) -> Voiced | None:
@@ -50,36 +63,58 @@ class Utterances:
 
     def drop(self) -> None:
         if self._job:
-            self._job[2].cancel()
+            self._job.reading.cancel()
         self._job = None
 
-    def _talk_before(self, voice: Voiced) -> float:
+    def _setting(self, voice: Voiced, asked: bool) -> Setting:
         earlier = self._tape.voices_after(max(self._opened_s, voice.start_s - TALK_WITHIN_S))
-        return sum(v.end_s - v.start_s for v in earlier if v.start_s < voice.start_s)
+        near = (v for v in earlier if v.peak_db > voice.peak_db - FURTHER_OFF_DB)
+        if sum(v.end_s - v.start_s for v in near if v.start_s < voice.start_s) > TALK_S:
+            return "amid_talk"
+        return "reply" if asked and voice.start_s - self._opened_s < PROMPT_REPLY_S else "calm"
 
-    def poll(self, echo_removed: bool, pause_s: float = PAUSE_S) -> Utterance | None:
-        """The next utterance, once `pause_s` of silence has followed it and it is recognised."""
+    def poll(self, echo_removed: bool, asked: bool = True) -> Utterance | None:
+        """The next utterance, once it is over and interpreted. `asked`: a question is out."""
         voice, tape = self.speaking, self._tape
         if voice is None:
             return None
-        if self._job and self._job[0] != voice.end_s:
+        if self._job and self._job.end_s != voice.end_s:
             self.drop()
-        silence_s, length_s = tape.now_s - voice.end_s, voice.end_s - voice.start_s
+        silence_s, length_s = tape.heard_s - voice.end_s, voice.end_s - voice.start_s
         if silence_s < HEAD_START_S:
             return None
-        start_s, end_s = around(tape, voice, echo_removed)
-        if self._job is None and SHORTEST_S <= length_s <= self._longest_s:
-            samples = tape.between(start_s, end_s)
-            self._job = voice.end_s, samples, self._recognise(samples)
-        if silence_s < pause_s or (self._job and not self._job[2].done()):
+        span, setting = around(tape, voice, echo_removed), self._setting(voice, asked)
+        reading = Reading(sure=True)
+        if SHORTEST_S <= length_s <= self._longest_s:
+            if (found := self._interpret(voice, span, setting, silence_s)) is None:
+                return None
+            reading = found
+        if silence_s < (QUICK_PAUSE_S if reading.complete else PAUSE_S):
             return None
         job, self._job, self.handled_s = self._job, None, voice.end_s
-        apart = tape.between(start_s, end_s, each=True)
+        apart = tape.between(*span, each=True)
         heard = Heard(
-            job[2].result() if job else (),
+            reading.readings,
             seconds=length_s,
             microphone=loudest_microphone(apart) if apart.ndim == 2 else None,
-            prompt_reply=voice.start_s - self._opened_s < PROMPT_REPLY_S,
-            amid_talk=self._talk_before(voice) > TALK_S,
+            prompt_reply=setting == "reply",
+            amid_talk=setting == "amid_talk",
         )
-        return Utterance(heard, job[1] if job else apart, voice)
+        if reading.otherwise is not None and not self._is_command(heard):
+            heard = replace(heard, readings=reading.otherwise)
+        return Utterance(heard, job.samples if job else apart, voice, reading.found)
+
+    def _interpret(
+        self, voice: Voiced, span: tuple[float, float], setting: Setting, silence_s: float
+    ) -> Reading | None:
+        def start(in_full: bool) -> _Job:
+            samples, interpreter = self._tape.between(*span), self._interpreter
+            read = interpreter.in_full if in_full else interpreter.at_once
+            return _Job(voice.end_s, samples, read(samples, setting), in_full)
+
+        job = self._job = self._job or start(in_full=False)
+        if not (job.in_full or not job.reading.done() or result_of(job.reading).sure):
+            if silence_s < IN_FULL_AFTER_S:
+                return None
+            job = self._job = start(in_full=True)
+        return result_of(job.reading) if job.reading.done() else None

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
 from voicehost.dialogue.conversation import Conversation
 from voicehost.dialogue.messages import typed
 from voicehost.errors import Failure
-from voicehost.hearing.judge import Judge
 from voicehost.runtime.ears import Ears
 from voicehost.runtime.effects import Effects, print_line
 from voicehost.runtime.events import Listener
 from voicehost.runtime.live import Live
+from voicehost.runtime.recorder import Recorder
 from voicehost.runtime.room import Room
 from voicehost.runtime.typed import Inbox
 from voicehost.samples import Samples
@@ -31,7 +32,7 @@ STALLED_S = 240
 @dataclass
 class Simulation:
     conversation: Conversation
-    judge: Judge
+    ears: Ears
     voice: Voice
     device: SimulatedDevice
     players: Players
@@ -47,12 +48,13 @@ class Simulation:
     _moved_s: float = 0.0
     _asked: tuple[str, ...] = ()
 
-    def run(self) -> list[str]:
+    def run(self, record: Path | None = None) -> list[str]:
         """Plays to the end; returns the winners."""
         self.players.winners = None
         effects = Effects(self.device.now_s, None, [*self.listeners, self._follow], [], self.write)
-        ears = Ears(lambda _: self.judge, self.voice.hold, inline=True)
-        room = Room(self.conversation, effects, self.device, self.voice, ears, self._inbox)
+        room = Room(self.conversation, effects, self.device, self.voice, self.ears, self._inbox)
+        if record:
+            effects.recordings.append(Recorder(record, room.answers.get))
         room.on_tick.append(self._speak_if_due)
         self.device.calibrate(tone("opening"))
         Live(room).play(self.conversation.start())

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import soxr
 
-from voicehost.dialogue.commands import phrasebook
+from voicehost.dialogue.understanding import phrasebook
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE, Samples
 from voicehost.voice import Voice
 from voicehost.voice.shaping import paced

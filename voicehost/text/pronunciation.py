@@ -3,15 +3,18 @@
 Those of our decks, phrases and vocabulary ship in models/pronunciations.
 """
 
+import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from voicehost import folders
 from voicehost.text.espeak import ipa_of
 from voicehost.text.matching import words
+from voicehost.text.spoken import spoken
 
 LETTERS = "abdefhijklmnopstuvwxyzæðøŋœɑɔəɛɚɜɡɪɲɹʁʃʊʌʒθ̃"
 _MERGED = str.maketrans("ɐᵻɾʔɒrɬɥçg", "əɪttɑɹlyhɡ")
+_SOUND = re.compile("[eaɔ]ɪ|[ao]ʊ|tʃ|dʒ|.\u0303?")
 _MOST_REMEMBERED = 20_000
 
 _asked: dict[tuple[str, str], str] = {}
@@ -21,9 +24,15 @@ def letters(ipa: str) -> str:
     return "".join(letter for letter in ipa.translate(_MERGED) if letter in LETTERS)
 
 
+def sounds(form: str) -> list[str]:
+    """A diphthong, an affricate or a nasal vowel is one sound in two letters."""
+    return _SOUND.findall(form)
+
+
+@lru_cache(maxsize=_MOST_REMEMBERED)
 def entry_for(text: str, lang: str) -> str:
     """How a text is looked up."""
-    return " ".join(words(text, lang)).replace("' ", "'")
+    return " ".join(words(spoken(text, lang), lang)).replace("' ", "'")
 
 
 @cache

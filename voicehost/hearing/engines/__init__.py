@@ -6,10 +6,10 @@ from pathlib import Path
 from voicehost import downloads
 from voicehost.downloads.catalogue import find
 from voicehost.errors import BadInput
-from voicehost.hearing.engines.base import Engine, Utterance
+from voicehost.hearing.engines.base import Engine, unloadable
 from voicehost.hearing.engines.pace import quick_enough
 
-__all__ = ["Engine", "Utterance", "load_engine"]
+__all__ = ["Engine", "load_engine"]
 
 
 def load_engine(
@@ -53,10 +53,13 @@ def _kind_of_folder(name: str) -> str:
 
 
 def _open(kind: str, folder: Path) -> Engine:
-    if kind == "vosk":
-        from voicehost.hearing.engines.vosk import Vosk
+    try:
+        if kind == "vosk":
+            from voicehost.hearing.engines.vosk import Vosk
 
-        return Vosk(folder)
-    from voicehost.hearing.engines.whisper import Whisper
+            return Vosk(folder)
+        from voicehost.hearing.engines.whisper import Whisper
 
-    return Whisper(folder)
+        return Whisper(folder)
+    except (ImportError, OSError) as error:
+        raise unloadable(folder, kind.title(), error) from error

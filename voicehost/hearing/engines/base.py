@@ -1,30 +1,13 @@
 """The one small interface that every recogniser stands behind."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Protocol
 
-from voicehost.hearing.speech import Speech
+from voicehost import loading
+from voicehost.errors import BadInput, Failure
 from voicehost.samples import Samples
 from voicehost.verdicts import Transcript
-
-
-class Utterance(Protocol):
-    """One stretch of speech that an engine has listened to, and can be asked about."""
-
-    @property
-    def readings(self) -> dict[str, float]:
-        """What it heard with no list to go by, best first, with log probabilities."""
-
-    @property
-    def frames(self) -> Samples | None:
-        """The sound as the engine represents it, (frames, features), if it can tell."""
-
-    @property
-    def wordless(self) -> float:
-        """The chance that this is a laugh, a cough or music; 0 if the engine cannot tell."""
-
-    def weigh(self, answers: Sequence[str]) -> dict[str, float]:
-        """The log probability of each answer, on the scale of `readings`."""
 
 
 class Engine(Protocol):
@@ -36,16 +19,20 @@ class Engine(Protocol):
     def kind(self) -> str:
         """Either "whisper" or "vosk"."""
 
-    def listen(self, speech: Speech, lang: str) -> Utterance:
-        """For an answer, already cut out of its recording."""
-
     def transcribe(
-        self, samples: Samples, lang: str, phrases: Sequence[str] = ()
+        self, speech: Samples, lang: str, phrases: Sequence[str] = ()
     ) -> list[Transcript]:
-        """For commands and names: readings, best first, or none if nobody spoke.
+        """Readings of one utterance, best first, or none if it holds no word.
 
         `phrases` are what can be said now. They help, but other speech is never forced onto them.
         """
 
     def knows(self, word: str) -> bool:
         """Whether the engine could ever write this word."""
+
+
+def unloadable(folder: Path, kind: str, error: Exception) -> Failure:
+    if fault := loading.machine_fault(error):
+        return Failure(f"{kind} does not start, because {fault}")
+    cause = loading.first_line(error)
+    return BadInput(f"{folder} does not load as a {kind} model ({cause}): fetch it again")

@@ -1,4 +1,4 @@
-"""`--engine auto`: the best recogniser that gives this machine a verdict in under a second."""
+"""`--engine auto`: the best recogniser that reads a sentence in under a second here."""
 
 import json
 import os
@@ -14,13 +14,11 @@ import numpy as np
 from voicehost import downloads, folders
 from voicehost.errors import Failure
 from voicehost.hearing.engines.base import Engine
-from voicehost.hearing.speech import Speech
 from voicehost.samples import HEARING_RATE
 
 FORMAT = 2
 LIMIT_S = 1.0
 _TRIES = 3
-_ANSWERS = ("banana", "pineapple", "strawberry", "watermelon", "grapefruit", "apricot")
 # A machine may only have been busy or hot: a slow timing is believed this long, then taken again.
 _BELIEVED_S = (600, 24 * 3600, 30 * 24 * 3600)
 
@@ -39,11 +37,6 @@ class _Timing:
     def rules_out(self) -> bool:
         believed_s = _BELIEVED_S[min(max(self.times_taken, 1), len(_BELIEVED_S)) - 1]
         return not self.quick and abs(time.time() - self.taken_at) < believed_s
-
-
-def cores() -> int:
-    allowed = getattr(os, "sched_getaffinity", None)
-    return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
 def ladder(lang: str) -> list[downloads.Model]:
@@ -77,19 +70,18 @@ def quick_enough(lang: str, load: Callable[[downloads.Model], Engine]) -> Engine
 
 
 def verdict_seconds(engine: Engine) -> float:
-    """The work of two turns, on a hummed vowel.
+    """The work of a short sentence: twice that of a hummed vowel.
 
     A busy moment must not condemn a fast machine: this is the best of several tries, and time
     spent waiting for a processor does not count.
     """
     at = np.arange(HEARING_RATE) / HEARING_RATE
     hum = sum(np.sin(2 * np.pi * 130 * harmonic * at) / harmonic for harmonic in range(1, 20))
-    speech = Speech((0.1 * hum * np.hanning(len(at))).astype(np.float32), 0.2, 0.8, 1.0)
+    speech = (0.1 * hum * np.hanning(len(at))).astype(np.float32)
     best = float("inf")
     for _ in range(_TRIES):
         clock, processor = time.perf_counter(), time.process_time()
-        utterance = engine.listen(speech, "en")
-        utterance.weigh([*utterance.readings, *_ANSWERS])
+        engine.transcribe(speech, "en")
         best = min(best, 2 * (time.perf_counter() - clock), 2 * (time.process_time() - processor))
         if best < LIMIT_S:
             break

@@ -7,15 +7,14 @@ runs too, and a grammar's choice counts only for as much as that one leaves room
 import json
 import math
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import vosk
 from rapidfuzz import fuzz
 
-from voicehost.errors import BadInput
-from voicehost.hearing.speech import Speech, cut_out_speech
+from voicehost import loading
+from voicehost.hearing.engines.base import unloadable
 from voicehost.samples import HEARING_RATE, Samples
 from voicehost.text.matching import is_noise, words
 from voicehost.verdicts import Transcript
@@ -27,7 +26,6 @@ _SILENCE = np.zeros(HEARING_RATE // 4, np.float32)
 _LOG_GRAMMAR_ALONE, _LOG_GRAMMAR_BACKED = -2.5, 0.0
 # A grammar of very few words leaves other speech nowhere else to go.
 _LOG_ONLY_CHOICE = -8.0
-_LOG_UNHEARD = -20.0
 
 
 class Vosk:
@@ -37,9 +35,10 @@ class Vosk:
         self.name = folder.name
         vosk.SetLogLevel(-2)
         try:
-            self._model = vosk.Model(str(folder))
+            with loading.plain_path(folder) as name:
+                self._model = vosk.Model(name)
         except Exception as error:  # the library raises nothing narrower
-            raise BadInput(f"{folder} does not load as a Vosk model: fetch it again") from error
+            raise unloadable(folder, "Vosk", error) from error
         self._unknown = [word for word in _UNKNOWN_WORDS if self._has(word)][:1]
         # Big models have one static graph, and ignore a grammar.
         self._takes_grammars = any(folder.glob("**/HCLr.fst"))
@@ -50,20 +49,16 @@ class Vosk:
     def knows(self, word: str) -> bool:
         return all(self._has(part) for part in word.lower().split())
 
-    def listen(self, speech: Speech, lang: str) -> "_Utterance":
-        return _Utterance(self, speech.samples, lang)
-
     def transcribe(
-        self, samples: Samples, lang: str, phrases: Sequence[str] = ()
+        self, speech: Samples, lang: str, phrases: Sequence[str] = ()
     ) -> list[Transcript]:
-        speech = cut_out_speech(samples)
-        if speech is None:
-            return []
-        utterance = self.listen(speech, lang)
-        heard = utterance.readings.copy()
-        for phrase, log_p in utterance.weigh(phrases).items():
-            if log_p > _LOG_UNHEARD:
-                heard[phrase] = max(log_p, heard.get(phrase, log_p))
+        openly = self.decode(speech)
+        spelt = {spelling: p for p in phrases if (spelling := self.spelling(p, lang))}
+        heard = openly.copy()
+        for spelling, log_p in self.decode(speech, sorted(spelt)).items():
+            if phrase := spelt.get(spelling):
+                backed = log_p + _backing(spelling, openly, len(spelt))
+                heard[phrase] = max(backed, heard.get(phrase, backed))
         total = sum(map(math.exp, heard.values()))
         ranked = sorted(heard, key=lambda text: -heard[text])
         if not ranked or is_noise(ranked[0], lang):
@@ -88,7 +83,8 @@ class Vosk:
         # A new recogniser each time: the macOS build cannot change its grammar.
         recogniser = vosk.KaldiRecognizer(self._model, HEARING_RATE, *arguments)
         recogniser.SetMaxAlternatives(_ALTERNATIVES)
-        padded = np.concatenate([_SILENCE, speech, _SILENCE])
+        levelled = speech * np.float32(0.2 / max(float(np.abs(speech).max(initial=0)), 1e-4))
+        padded = np.concatenate([_SILENCE, levelled, _SILENCE])
         recogniser.AcceptWaveform((padded.clip(-1, 1) * 32767).astype("<i2").tobytes())
         alternatives = json.loads(recogniser.FinalResult()).get("alternatives", [])
         scores = np.array([each["confidence"] for each in alternatives], float)
@@ -100,32 +96,10 @@ class Vosk:
         return dict(sorted(found.items(), key=lambda item: -item[1]))
 
 
-class _Utterance:
-    frames = None
-    wordless = 0.0
-
-    def __init__(self, engine: Vosk, speech: Samples, lang: str) -> None:
-        self._engine, self._speech, self._lang = engine, speech, lang
-
-    @cached_property
-    def readings(self) -> dict[str, float]:
-        return self._engine.decode(self._speech)
-
-    def weigh(self, answers: Sequence[str]) -> dict[str, float]:
-        spellings = {answer: self._engine.spelling(answer, self._lang) for answer in answers}
-        grammar = sorted({s for s in spellings.values() if s})
-        chosen = self._engine.decode(self._speech, grammar)
-        weights = dict.fromkeys(answers, _LOG_UNHEARD)
-        for answer, spelling in spellings.items():
-            if spelling in chosen:
-                weights[answer] = chosen[spelling] + self._backing(spelling, len(grammar))
-        return weights
-
-    def _backing(self, text: str, choices: int) -> float:
-        """How far the open decoding bears the grammar out."""
-        alike = sum(
-            math.exp(log_p) * fuzz.ratio(text, reading) / 100
-            for reading, log_p in self.readings.items()
-        )
-        alone = _LOG_GRAMMAR_ALONE + _LOG_ONLY_CHOICE / choices**3
-        return alone + alike * (_LOG_GRAMMAR_BACKED - alone)
+def _backing(text: str, openly: dict[str, float], choices: int) -> float:
+    """How far the open decoding bears the grammar out."""
+    alike = sum(
+        math.exp(log_p) * fuzz.ratio(text, reading) / 100 for reading, log_p in openly.items()
+    )
+    alone = _LOG_GRAMMAR_ALONE + _LOG_ONLY_CHOICE / choices**3
+    return alone + alike * (_LOG_GRAMMAR_BACKED - alone)

@@ -1,15 +1,24 @@
-"""Whisper on CTranslate2."""
+"""Whisper on CTranslate2, in a window as short as the speech."""
 
 import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from voicehost.hearing.engines.whisper_model import WhisperModel
-from voicehost.hearing.engines.whisper_utterance import WhisperUtterance, said_once
-from voicehost.hearing.speech import Speech, cut_out_speech
-from voicehost.samples import Samples
+import ctranslate2
+import numpy as np
+from tokenizers import Tokenizer
+
+from voicehost.errors import BadInput
+from voicehost.hearing.engines.base import unloadable
+from voicehost.hearing.engines.mel import log_mel
+from voicehost.samples import HEARING_RATE, Samples
 from voicehost.text.matching import is_noise, words
 from voicehost.verdicts import Transcript
+
+_SHORTEST_WINDOW_S, _SILENCE_AFTER_S = 2.4, 1.0
+_LEVEL = 0.2
+_BEAMS = 3
+_TOKENS, _TOKENS_A_SECOND = 2, 5
 
 
 class Whisper:
@@ -17,25 +26,38 @@ class Whisper:
 
     def __init__(self, folder: Path) -> None:
         self.name = folder.name
-        self.model = WhisperModel(folder)
+        try:
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            # Threads that share one job spin when a core is busy.
+            self._network = ctranslate2.models.Whisper(
+                str(folder), compute_type="int8", intra_threads=1
+            )
+        except Exception as error:  # tokenizers raises nothing narrower
+            raise unloadable(folder, "Whisper", error) from error
 
     def knows(self, word: str) -> bool:
         return True
 
-    def listen(self, speech: Speech, lang: str) -> WhisperUtterance:
-        return WhisperUtterance(self.model, speech, lang)
-
     def transcribe(
-        self, samples: Samples, lang: str, phrases: Sequence[str] = ()
+        self, speech: Samples, lang: str, phrases: Sequence[str] = ()
     ) -> list[Transcript]:
-        speech = cut_out_speech(samples)
-        if speech is None:
-            return []
-        model, steps = self.model, int(4 + 5 * (speech.end_s - speech.start_s))
+        seconds = len(speech) / HEARING_RATE
+        window = int(max(_SHORTEST_WINDOW_S, seconds + _SILENCE_AFTER_S) * HEARING_RATE)
+        levelled = speech * np.float32(_LEVEL / max(float(np.abs(speech).max(initial=0)), 1e-4))
+        mel = log_mel(np.pad(levelled, (0, window - len(speech))), self._network.n_mels)
+        steps = int(_TOKENS + _TOKENS_A_SECOND * seconds) + 1
+        (result,) = self._network.generate(
+            ctranslate2.StorageView.from_array(mel[None]),
+            [self._prompt(lang)],
+            beam_size=_BEAMS,
+            num_hypotheses=_BEAMS,
+            length_penalty=0,
+            max_length=2 * steps,  # the library keeps half for the prompt
+            return_scores=True,
+        )
         merged: dict[tuple[str, ...], tuple[str, float]] = {}
-        for tokens, log_p in model.beams(model.encode(speech), lang, steps):
-            spoken = said_once(model, tokens, finished=len(tokens) < steps)
-            text = model.text([token for word in spoken for token in word]).strip()
+        for tokens, log_p in zip(result.sequences_ids, result.scores, strict=True):
+            text = said_once(self._tokenizer.decode(tokens), finished=len(tokens) < steps)
             first, share = merged.get(words(text, lang), (text, 0.0))
             merged[words(text, lang)] = (first, share + math.exp(log_p))
         total = sum(share for _, share in merged.values())
@@ -43,3 +65,24 @@ class Whisper:
         if not total or is_noise(ranked[0][0], lang):
             return []
         return [Transcript(text, share / total) for text, share in ranked]
+
+    def _prompt(self, lang: str) -> list[int]:
+        task = (lang, "transcribe") if self._network.is_multilingual else ()
+        markers = [f"<|{name}|>" for name in ("startoftranscript", *task, "notimestamps")]
+        tokens = [t for t in map(self._tokenizer.token_to_id, markers) if t is not None]
+        if len(tokens) < len(markers):
+            raise BadInput(f"this Whisper model does not know {lang}: choose another --model")
+        return tokens
+
+
+def said_once(text: str, finished: bool) -> str:
+    """In a short window Whisper starts again where it should stop."""
+    spoken = text.split()
+    plain = ["".join(filter(str.isalnum, word.casefold())) for word in spoken]
+    for end in range(1, len(plain)):
+        for start in range(end):
+            once, rest = plain[start:end], "".join(plain[end:])
+            whole = len(plain) - end >= len(once)
+            if rest and ("".join(once) * len(plain)).startswith(rest) and (whole or not finished):
+                return " ".join(spoken[:end])
+    return " ".join(spoken)

@@ -1,0 +1,97 @@
+"""How often the judge settles an answer, and how often wrongly, on real voices."""
+
+from collections import Counter
+from itertools import islice
+
+from bench.bars import BARS
+from bench.report import heading, parser_for, percent, row
+from lab.corpus import Corpus
+from lab.scenes import ROWS, scenes
+from voicehost.hearing.engines import load_engine
+from voicehost.referee import Referee
+from voicehost.text.matching import same_answer
+from voicehost.verdicts import chain_verdict
+
+ANSWER_ROWS = [name for name in ROWS if name.startswith(("shout", "a microphone", "turns"))]
+SETTLED = ("same", "different")
+VERDICTS = (*SETTLED, "unsure", "silent", "unclear", "late")
+
+
+def _figures(cases) -> tuple[str, str, str, str]:
+    """Of pairs of the truth and a verdict."""
+    outcomes = Counter(v if v not in SETTLED else "right" if v == t else "wrong" for t, v in cases)
+    sides = [Counter(v == side for t, v in cases if t == side) for side in SETTLED]
+    return (
+        percent(outcomes, "right", "wrong"),
+        percent(outcomes, "wrong", digits=1),
+        *(percent(side, True) for side in sides),
+    )
+
+
+def _naming(judged) -> tuple[str, str]:
+    named = [
+        any(same_answer(word, said, scene.question.lang) for said in scene.words)
+        for scene, judgement in judged
+        for word in set(judgement.heard) - {""}
+    ]
+    words = sum(len(set(scene.words)) for scene, _ in judged)
+    return f"{len(named) / words:.0%}", percent(Counter(named), False, digits=1)
+
+
+def _by_the_peer(peer, judged, count: int) -> str:
+    wrong = Counter(
+        (peer.turns(s.turns, s.question) if s.turns else peer.shout(s.shout, s.question)).verdict
+        != s.truth
+        for s, _ in islice(judged, count)
+    )
+    return percent(wrong, True) if wrong else "-"
+
+
+def _chains(judged) -> None:
+    heading("clean chains of four", "survive", "end without a question")
+    chains = list(zip(*[iter(judgement for _, judgement in judged)] * 4, strict=False))
+    survive = [all(j.verdict in ("same", "unsure") for j in chain) for chain in chains]
+    doubts = [[j for j in chain if j.verdict == "unsure"] for chain in chains]
+    unasked = [ok and chain_verdict(d) == "same" for ok, d in zip(survive, doubts, strict=True)]
+    row(len(chains), percent(Counter(survive), True), percent(Counter(unasked), True))
+
+
+def main(argv: list[str]) -> None:
+    parser = parser_for("hearing", __doc__)
+    parser.add_argument("--cases", type=int, default=300, help="for each row")
+    parser.add_argument("--peer-cases", type=int, default=0, help="for each row with an aim")
+    parser.add_argument("--rows", default="", help="only those whose name holds this")
+    parser.add_argument("--model", help="a recogniser, to help name unlisted words")
+    options = parser.parse_args(argv)
+    corpus, referee, peer = Corpus(options.folders, options.split), Referee(), None
+    engine = options.model and load_engine("auto", options.model)
+    if options.peer_cases:
+        from bench.peer import Peer
+
+        peer = Peer()
+
+    def judged(name: str):
+        made = scenes(corpus, name, options.cases)
+        return [(s, referee.case(s.shout, s.turns, s.question, engine)) for s in made]
+
+    wanted = [name for name in ROWS if options.rows in name]
+    columns = ("settled", "wrong", "matches found", "misses found", "words named", "misnamed")
+    heading("scenes", "aim", *columns, "the peer: wrong")
+    for name in (name for name in wanted if name in ANSWER_ROWS):
+        cases, bar = judged(name), BARS.get(name)
+        figures = _figures([(scene.truth, judgement.verdict) for scene, judgement in cases])
+        aim = f"{bar.settled:g}, {bar.wrong:g}" if bar else ""
+        row(
+            name,
+            aim,
+            *figures,
+            *_naming(cases),
+            _by_the_peer(peer, cases, options.peer_cases * bool(bar)),
+        )
+    heading("scenes", *VERDICTS)
+    others = {name: judged(name) for name in wanted if name not in ANSWER_ROWS}
+    for name, cases in others.items():
+        verdicts = Counter(judgement.verdict for _, judgement in cases)
+        row(name, *(percent(verdicts, verdict, digits=1) for verdict in VERDICTS))
+    if "lightning, clear" in others:
+        _chains(others["lightning, clear"])

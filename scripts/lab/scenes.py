@@ -1,0 +1,221 @@
+"""Shouts and speaker turns of real voices, each with the truth about it."""
+
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lab import manners, mumbling
+from lab.corpus import Clip, Corpus
+from lab.mixer import Mixer
+from voicehost.samples import HEARING_RATE, Samples
+from voicehost.text.matching import bare
+from voicehost.verdicts import Question
+
+LISTED = 20
+# Words that many speakers recorded are drawn more often, up to this many times.
+MOST_WEIGHT = 16
+
+
+@dataclass(frozen=True)
+class Scene:
+    # "same", "different", "late", "unclear", "alone" (one voice), or "silent" (no answer).
+    truth: str
+    question: Question
+    words: tuple[str, ...]
+    shout: Samples | None = None
+    turns: tuple[Samples, ...] = ()
+
+
+@dataclass(frozen=True)
+class Team:
+    """What each player said, before any room or microphone."""
+
+    voices: list[Samples]
+    words: tuple[str, ...]
+    question: Question
+
+    def scene(self, truth: str = "", **recordings) -> Scene:
+        truth = truth or ("same" if len(set(self.words)) == 1 else "different")
+        return Scene(truth, self.question, self.words, **recordings)
+
+    def changed(self, change: Callable[[Samples], Samples], players: int = 3) -> "Team":
+        voices = [change(v) if i < players else v for i, v in enumerate(self.voices)]
+        return replace(self, voices=voices)
+
+
+class Stage(Mixer):
+    """Draws teams from one side of a corpus, and records them."""
+
+    surroundings: Corpus
+
+    def spelling(self, word: str, lang: str) -> str:
+        """The folders' names have lost their accents, which a caption may have."""
+        if lang == "en":
+            return word
+        captions = [bare(clip.text, lang) for clip in self.surroundings.by_word(lang)[word]]
+        return min(captions, key=lambda text: (text.isascii(), len(text)))
+
+    def _word(self, words: dict[str, list[Clip]], speakers: int, among: Sequence[str]) -> str:
+        counts = np.array([len({clip.speaker for clip in words[word]}) for word in among])
+        weights = counts.clip(max=MOST_WEIGHT) * (counts >= speakers)
+        return among[self.rng.choice(len(among), p=weights / weights.sum())]
+
+    def _rhymes(self, words: dict[str, list[Clip]]) -> list[str]:
+        sets = ([word for word in each if word in words] for each in self.surroundings.rhymes)
+        return self.pick([each for each in sets if len(each) > 1])
+
+    def team(
+        self, agree: bool, players: int = 2, lang: str = "en", kind: str = "calm", listed: int = 2
+    ) -> Team:
+        """Different speakers who all say one word or, exactly one of them, another.
+
+        `listed` is how many of those two words the theme lists.
+        """
+        words = self.surroundings.by_word(lang, kind)
+        among = self._rhymes(words) if kind == "rhymes" else list(words)
+        usual = self._word(words, players, among)
+        other = self._word(words, 2, [word for word in among if word != usual])
+        said = [usual] * (players - 1) + [usual if agree else other]
+        clips: list[Clip] = []
+        for word in said[::-1]:
+            taken = {clip.speaker for clip in clips}
+            clips.append(self.pick([clip for clip in words[word] if clip.speaker not in taken]))
+        clips = [clips[i] for i in self.rng.permutation(players)]
+        named = [usual, other][:listed]
+        spare = [*self.rng.permutation(among)[: LISTED // 3 * (kind != "rhymes")]]
+        spare += [*self.rng.permutation(list(self.surroundings.by_word(lang)))[: LISTED + 2]]
+        answers = dict.fromkeys(named + [word for word in spare if word not in (usual, other)])
+        answers = self.rng.permutation(list(answers)[:LISTED])
+        question = Question(lang, players, tuple((self.spelling(str(a), lang),) for a in answers))
+        spoken = tuple(self.spelling(clip.word, lang) for clip in clips)
+        return Team([clip.samples for clip in clips], spoken, question)
+
+    def tracks(self, team: Team, late_s: float = 0.0) -> list[Samples]:
+        """With `late_s`, one voice starts that long after the first of the others."""
+        *tracks, last = [self.place(voice) for voice in team.voices]
+        if late_s:
+            first = min(int(np.flatnonzero(track)[0]) for track in tracks)
+            shift = first + int(late_s * HEARING_RATE) - int(np.flatnonzero(last)[0])
+            last = np.pad(last, (shift, 0))[: len(last)]
+        return [*tracks, last]
+
+    def shout(self, team: Team, party: bool = False, truth: str = "", room=None) -> Scene:
+        return team.scene(truth, shout=self.one_microphone(self.tracks(team), room, party))
+
+    def shout_apart(self, team: Team, truth: str = "") -> Scene:
+        return team.scene(truth, shout=self.microphone_each(self.tracks(team)))
+
+    def turns(self, team: Team, party: bool = False) -> Scene:
+        room = self.surroundings.room(self.rng)
+        turns = (self.one_microphone([track], room, party) for track in self.tracks(team))
+        return team.scene(turns=tuple(turns))
+
+    def anybody(self, agree: bool = True, lightning: bool = False) -> Team:
+        """A team of any kind."""
+        usual = [{}] * 3 + [{"players": 3}] * 2 + [{"listed": 0}] + [{"lang": "fr"}] * 2
+        how = self.pick([*usual, {"kind": "raised"}, {"kind": "children"}])
+        team = self.team(agree, **how)
+        return replace(team, question=replace(team.question, lightning=lightning))
+
+    def alone(self) -> Scene:
+        team = self.anybody()
+        party = self.rng.random() < 0.25
+        return self.shout(replace(team, voices=team.voices[:1]), party, "alone")
+
+    def late(self, team: Team, record: Callable[[list[Samples]], Samples]) -> Scene:
+        return team.scene("late", shout=record(self.tracks(team, self.rng.uniform(0.6, 1.2))))
+
+    def mumbled(self, kinds: Sequence[str]) -> Team:
+        way = self.pick(mumbling.KINDS[self.pick(kinds)])
+        team = self.anybody(lightning=True)
+        return team.changed(lambda voice: mumbling.mumble(voice, way, self.rng))
+
+    def mannered(self) -> Scene:
+        """A clear answer that a strict ear might fault."""
+        team, way = self.anybody(lightning=True), self.rng.integers(5)
+        if way < 3:
+            manner = (manners.child, manners.accent, manners.drawl)[way]
+            return self.shout(team.changed(lambda voice: manner(voice, self.rng)))
+        if way == 3:
+            return self.shout(team, room=manners.distant_room(self.rng))
+        scene = self.shout(team)
+        return replace(scene, shout=manners.dull(scene.shout, self.rng))
+
+    def _wordless(self, sources: Sequence[Samples]) -> Samples:
+        frames = round(self.length_s * HEARING_RATE)
+        source = self.pick(sources)
+        return self.place(source) if len(source) < 2 * frames else self.excerpt(source, frames)
+
+    def no_answer(self, sources: Sequence[Samples], turns: bool = False) -> Scene:
+        """Two people who laugh or talk, or the room's noise."""
+        team, tracks = self.anybody(), [self._wordless(sources) for _ in range(2)]
+        question = replace(team.question, players=2)
+        if turns:
+            return Scene(
+                "silent", question, (), None, tuple(self.one_microphone([t]) for t in tracks)
+            )
+        return Scene("silent", question, (), self.one_microphone(tracks[: self.pick([1, 2])]))
+
+
+Row = Callable[[Stage, bool], Scene]
+
+
+def _shout(party: bool = False, **team) -> Row:
+    return lambda stage, agree: stage.shout(stage.team(agree, **team), party)
+
+
+def _apart(**team) -> Row:
+    return lambda stage, agree: stage.shout_apart(stage.team(agree, **team))
+
+
+def _turns(party: bool = False, **team) -> Row:
+    return lambda stage, agree: stage.turns(stage.team(agree, **team), party)
+
+
+TUNED_MUMBLES = [kind for kind in mumbling.KINDS if kind != mumbling.HELD_OUT]
+ROWS: dict[str, Row] = {
+    "shout, two players": _shout(),
+    "shout, three players": _shout(players=3),
+    "shout, party": _shout(party=True),
+    "shout, children": _shout(kind="children"),
+    "shout, French": _shout(lang="fr"),
+    "shout, raised voices": _shout(kind="raised"),
+    "shout, rhymes": _shout(kind="rhymes"),
+    "shout, unlisted": _shout(listed=0),
+    "shout, one word unlisted": _shout(listed=1),
+    "shout, French, unlisted": _shout(lang="fr", listed=0),
+    "a microphone each, two players": _apart(),
+    "a microphone each, three players": _apart(players=3),
+    "a microphone each, French": _apart(lang="fr"),
+    "turns, listed": _turns(),
+    "turns, three players": _turns(players=3),
+    "turns, French": _turns(lang="fr"),
+    "turns, raised voices": _turns(kind="raised"),
+    "turns, unlisted": _turns(listed=0),
+    "turns, one word unlisted": _turns(listed=1),
+    "turns, French, unlisted": _turns(lang="fr", listed=0),
+    "turns, party": _turns(party=True),
+    "turns, children": _turns(kind="children"),
+    "turns, rhymes": _turns(kind="rhymes"),
+    "turns, rhymes, one unlisted": _turns(kind="rhymes", listed=1),
+    "turns, rhymes, unlisted": _turns(kind="rhymes", listed=0),
+    "one voice alone": lambda s, _: s.alone(),
+    "laughter": lambda s, _: s.no_answer(s.surroundings.laughs),
+    "laughter in turns": lambda s, _: s.no_answer(s.surroundings.laughs, turns=True),
+    "talk": lambda s, _: s.no_answer(s.surroundings.talk),
+    "noise": lambda s, _: s.no_answer(s.surroundings.noises),
+    "lightning, clear": lambda s, _: s.shout(s.anybody(lightning=True)),
+    "lightning, clear but unusual": lambda s, _: s.mannered(),
+    "lightning, mumbled": lambda s, _: s.shout(s.mumbled(TUNED_MUMBLES), truth="unclear"),
+    "lightning, muttered": lambda s, _: s.shout(s.mumbled([mumbling.HELD_OUT]), truth="unclear"),
+    "lightning, late": lambda s, agree: s.late(s.anybody(agree, True), s.one_microphone),
+}
+
+
+def scenes(corpus: Corpus, row: str, count: int) -> Iterator[Scene]:
+    """The same scenes for the same row, whatever else is measured. Every other one agrees."""
+    for number in range(count):
+        rng = np.random.default_rng([zlib.crc32(row.encode()), number])
+        yield ROWS[row](Stage(corpus, rng), number % 2 == 0)

@@ -1,1 +1,0 @@
-"""Trains the network that hears mumbles, late voices and counts."""

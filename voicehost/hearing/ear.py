@@ -1,0 +1,82 @@
+"""The ear's three graphs. models/ear.md says what they take and give."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from voicehost import folders, loading
+from voicehost.errors import Failure
+from voicehost.samples import Samples
+from voicehost.text.pronunciation import LETTERS
+
+LONGEST_FORM = 19
+_IDS = {letter: place + 1 for place, letter in enumerate(LETTERS)}
+_READ_AT_ONCE = 128
+
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True, slots=True)
+class Impression:
+    """What one pass made of one window. Probabilities are logarithms."""
+
+    frames: Floats
+    words: Floats
+    unison: Floats
+    voices: Floats
+    lag: Floats
+    phones: Floats
+    active: Floats
+
+
+def ids_of(forms: Sequence[str]) -> NDArray[np.int64]:
+    rows = [[len(LETTERS) + 1, *map(_IDS.__getitem__, form[:LONGEST_FORM])] for form in forms]
+    width = max(map(len, rows))
+    return np.array([row + [0] * (width - len(row)) for row in rows], np.int64)
+
+
+def _session(path: Path) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    # A core for each of two turns: threads that share so short a job only wait for each other.
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # every window has another length
+    try:
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # the library's errors share no narrower class
+        cause = loading.machine_fault(error) or f"{loading.first_line(error)}: install it again"
+        raise Failure(f"the ear, {path}, does not load: {cause}") from error
+
+
+class Ear:
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or folders.shipped("models") / "ear"
+        self._listen, self._read, self._verify = (
+            _session(self.folder / f"{name}.onnx") for name in ("listen", "read", "verify")
+        )
+
+    def listen(self, window: Samples) -> Impression:
+        return Impression(*(each[0] for each in self._listen.run(None, {"sound": window[None]})))
+
+    def vectors(self, forms: Sequence[str]) -> Floats:
+        """A unit vector for each pronunciation, to set against an impression's `words`."""
+        order = np.argsort([len(form) for form in forms])
+        found = np.zeros((len(forms), 256), np.float32)
+        for start in range(0, len(forms), _READ_AT_ONCE):
+            part = order[start : start + _READ_AT_ONCE]
+            found[part] = self._read.run(["vectors"], {"ids": ids_of([forms[i] for i in part])})[0]
+        return found
+
+    def verify(self, impressions: Sequence[Impression], forms: Sequence[str]) -> list[Floats]:
+        """For each impression and pronunciation: nobody said it, only some did, or everybody."""
+        ids = ids_of(forms)
+        (states,) = self._read.run(["states"], {"ids": ids})
+        return [
+            self._verify.run(None, {"frames": each.frames[None], "ids": ids, "states": states})[0]
+            for each in impressions
+        ]

@@ -1,0 +1,130 @@
+"""Lays words over what the ear heard: those listed, and their rivals from the vocabulary."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from voicehost.hearing import spelling
+from voicehost.hearing.ear import Ear, Floats, Impression
+from voicehost.hearing.lexicon import Lexicon
+
+# The scale on which the ear learnt to rank words by their vectors.
+SHARPNESS = 20
+_LISTED, _RIVALS = 12, 16
+# How many of each go to the verifier, which takes a hundred times longer a word.
+_LISTED_VERIFIED, _RIVALS_VERIFIED = 3, 2
+# Among hundreds of phrases, many are alike.
+_LONG_LIST, _MORE_VERIFIED = 100, 4
+_MADE_TO_FIT = -6.0
+_UNSAID = (0.0, -12.0, -12.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """What may have been said, a row for each pronunciation."""
+
+    # Empty for what the ear spelt out by itself.
+    texts: tuple[str, ...]
+    forms: tuple[str, ...]
+    listed: NDArray[np.bool_]
+    # How many pronunciations the list and the vocabulary hold in all.
+    list_size: int
+    vocabulary_size: int
+
+    @cached_property
+    def handicaps(self) -> Floats:
+        """In log odds. What the ear spelt out was made to fit, and any word would lose to it."""
+        return np.array([0 if text else _MADE_TO_FIT for text in self.texts], np.float32)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Evidence:
+    """One window against the candidates. Probabilities are logarithms."""
+
+    candidates: Candidates
+    # (candidates, 2): each against the two word vectors, and against the two streams of phones.
+    fits: Floats
+    spelt: Floats
+    # (candidates, 3): nobody said it, only some did, everybody did.
+    said: Floats
+    words: Floats
+    spellings: tuple[str, str]
+    # How unsure each frame's phone is, summed for each stream.
+    haze: Floats
+    unison: float
+    voices: Floats
+    lag: Floats
+    # (frames, 4): how many voices sound in each 20 ms.
+    active: Floats
+    # The mean of the frames in which a voice sounds.
+    timbre: Floats
+
+
+def examine(
+    ear: Ear,
+    impressions: Sequence[Impression],
+    listed: Lexicon,
+    vocabulary: Lexicon,
+    is_listed: Callable[[str], bool],
+    suspects: Lexicon,
+) -> list[Evidence]:
+    """All against the same candidates, so that they can be compared.
+
+    `suspects` are always among them, and always verified.
+    """
+    words = np.concatenate([each.words for each in impressions])
+    spellings = [spelling.freely(each.phones) for each in impressions]
+    rows = {
+        listed.forms[i]: (listed.texts[i], listed.vectors[i], True)
+        for i in listed.nearest(
+            words, _LISTED * (len(impressions) + (len(listed.forms) > _LONG_LIST))
+        )
+    }
+    for i in vocabulary.nearest(words, _RIVALS * len(impressions)):
+        if vocabulary.forms[i] not in listed.forms and not is_listed(vocabulary.texts[i]):
+            rows[vocabulary.forms[i]] = vocabulary.texts[i], vocabulary.vectors[i], False
+    for text, form, vector in zip(suspects.texts, suspects.forms, suspects.vectors, strict=True):
+        rows.setdefault(form, (text, vector, is_listed(text)))
+    free = sorted({form for pair in spellings for form in pair} - {"", *rows, *listed.forms})
+    rows |= {form: ("", v, False) for form, v in zip(free, ear.vectors(free), strict=True)}
+    texts, vectors, on_list = zip(*rows.values(), strict=True)
+    forms = tuple(rows)
+    candidates = Candidates(
+        texts, forms, np.array(on_list), len(listed.forms), len(vocabulary.forms)
+    )
+    fits = [np.array(vectors) @ each.words.T for each in impressions]
+    spelt = [spelling.log_likelihoods(each.phones, forms) for each in impressions]
+    # The phones are often blank for a long phrase, so they count for little here.
+    scores = np.concatenate([SHARPNESS * f + s / 8 for f, s in zip(fits, spelt, strict=True)], 1)
+    promise = (scores - scores.max(axis=0)).max(axis=1) + candidates.handicaps
+    chosen = _worth_verifying(promise, candidates, len(impressions))
+    chosen = sorted({*chosen, *map(forms.index, suspects.forms)})
+    found = []
+    verified = ear.verify(impressions, [forms[i] for i in chosen])
+    for i, heard in enumerate(impressions):
+        said = np.tile(np.array(_UNSAID, np.float32), (len(forms), 1))
+        said[chosen] = verified[i]
+        voiced = 1.05 - np.exp(heard.active[:, 0])
+        timbre = voiced @ heard.frames / voiced.sum()
+        haze = -heard.phones.max(axis=2).sum(axis=0)
+        found.append(
+            Evidence(
+                *(candidates, fits[i], spelt[i], said, heard.words, spellings[i], haze),
+                *(float(heard.unison), heard.voices, heard.lag, heard.active, timbre),
+            )
+        )
+    return found
+
+
+def _worth_verifying(promise: Floats, candidates: Candidates, windows: int) -> list[int]:
+    order = np.argsort(-promise)
+    on_list = candidates.listed[order]
+    more, long = windows - 1, _MORE_VERIFIED * (candidates.list_size > _LONG_LIST)
+    best = (
+        order[on_list][: _LISTED_VERIFIED + more + long],
+        order[~on_list][: _RIVALS_VERIFIED + more],
+    )
+    return [int(row) for rows in best for row in rows]

@@ -1,0 +1,50 @@
+"""Texts as the ear compares them: a theme's list, and the vocabulary that stands behind it."""
+
+import hashlib
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from voicehost import folders
+from voicehost.hearing.ear import LONGEST_FORM, Ear, Floats
+from voicehost.text.pronunciation import vocabulary
+
+_FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lexicon:
+    """A row for each pronunciation. The spellings of one answer share its text."""
+
+    texts: tuple[str, ...]
+    forms: tuple[str, ...]
+    vectors: Floats
+
+    def nearest(self, words: Floats, count: int) -> list[int]:
+        """The rows most like any of these word vectors."""
+        if len(self.forms) <= count:
+            return list(range(len(self.forms)))
+        fits = (self.vectors @ words.T).max(axis=1)
+        return sorted(map(int, np.argpartition(-fits, count)[:count]))
+
+
+def open_vocabulary(ear: Ear, lang: str) -> Lexicon:
+    """Its vectors take a second to compute, so they are cached."""
+    known = vocabulary(lang)
+    forms = tuple(form[:LONGEST_FORM] for form in known.values())
+    source = (ear.folder / "read.onnx").read_bytes() + " ".join(forms).encode()
+    digest = hashlib.blake2b(source, digest_size=8).hexdigest()
+    path = folders.cache() / f"vocabulary{_FORMAT}-{lang}-{digest}.npy"
+    with suppress(OSError, ValueError, EOFError):
+        return Lexicon(tuple(known), forms, np.load(path).reshape(len(forms), -1))
+    vectors = ear.vectors(forms)
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        for outdated in path.parent.glob(f"vocabulary*-{lang}-*.npy"):
+            outdated.unlink()
+        with path.with_suffix(f".{os.getpid()}").open("wb") as draft:
+            np.save(draft, vectors)
+        path.with_suffix(f".{os.getpid()}").replace(path)
+    return Lexicon(tuple(known), forms, vectors)

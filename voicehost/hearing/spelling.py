@@ -1,0 +1,44 @@
+"""Reads the ear's two streams of phones: freely, and against given pronunciations (CTC)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from voicehost.hearing.ear import LONGEST_FORM, Floats, ids_of
+from voicehost.text.pronunciation import LETTERS
+
+_SURELY_BLANK = -0.002
+_LEAST = 1e-30
+
+
+def _sounding(phones: Floats) -> Floats:
+    """Each run of blank frames cut down to one, which changes no score and saves most steps."""
+    sounds = phones[:, :, 0].min(axis=1) < _SURELY_BLANK
+    return np.asarray(phones[sounds | np.r_[True, sounds[:-1]]])
+
+
+def freely(phones: Floats) -> tuple[str, str]:
+    def stream(best: Sequence[int]) -> str:
+        pairs = zip([0, *best], best, strict=False)
+        return "".join(LETTERS[now - 1] for before, now in pairs if now and now != before)
+
+    first, second = phones.argmax(axis=2).T.tolist()
+    return stream(first)[:LONGEST_FORM], stream(second)[:LONGEST_FORM]
+
+
+def log_likelihoods(phones: Floats, forms: Sequence[str]) -> Floats:
+    """(forms, streams)."""
+    letters = ids_of(forms)[:, 1:]
+    states = np.zeros((2 * letters.shape[1] + 1, len(forms)), np.int64)
+    states[1::2] = letters.T
+    may_skip = (states[2:] != states[:-2])[..., None]
+    emitted = np.exp(_sounding(phones).astype(np.float64)).transpose(0, 2, 1)[:, states]
+    paths = np.zeros((len(states), len(forms), 2))
+    paths[:2] = emitted[0, :2]
+    for frame in emitted[1:]:
+        reached = paths.copy()
+        reached[1:] += paths[:-1]
+        reached[2:] += paths[:-2] * may_skip
+        paths = reached * frame
+    last, each = 2 * (letters > 0).sum(axis=1), np.arange(len(forms))
+    return np.asarray(np.log(paths[last, each] + paths[last - 1, each] + _LEAST), np.float32)

@@ -1,0 +1,131 @@
+"""What an utterance was: the ear says at once if it can, and otherwise the recogniser reads it."""
+
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Literal, Protocol
+
+from voicehost.dialogue.understanding import Command, phrasebook, words_of
+from voicehost.hearing.engines import Engine
+from voicehost.judge.commands import Offer
+from voicehost.referee import Referee, phrases
+from voicehost.referee.finding import Found
+from voicehost.runtime.ears import Ears
+from voicehost.samples import Samples
+from voicehost.verdicts import Question, Relevance, Transcript
+
+# Words just after a question are mostly meant for the host; those of a chatting table seldom are.
+Setting = Literal["reply", "calm", "amid_talk"]
+Readings = tuple[Transcript, ...]
+
+# A recogniser makes this many words out of any noise.
+_INVENTED_WORDS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    readings: Readings = ()
+    # Whether the recogniser need not be asked, and whether no word can be to come either.
+    sure: bool = False
+    complete: bool = False
+    # What stands if `readings` hold no command.
+    otherwise: Readings | None = None
+    # A speaker turn's answer.
+    found: Found | None = None
+
+
+class Interpreter(Protocol):
+    def at_once(self, samples: Samples, setting: Setting) -> Future[Reading]: ...
+
+    def in_full(self, samples: Samples, setting: Setting) -> Future[Reading]: ...
+
+
+def offer_of(
+    expected: Mapping[str, Relevance], parse: Callable[[str], Command | None], lang: str
+) -> Offer:
+    """Talk about a command parses to nothing."""
+    book = phrasebook(lang)
+    return Offer(expected, cache(parse), {book.usual(intent) for intent in book.intents})
+
+
+@dataclass(frozen=True)
+class Commands:
+    ears: Ears
+    lang: str
+    offer: Offer
+
+    def prepare(self) -> None:
+        offer, lang = self.offer, self.lang
+        self.ears.submit(lambda it: it.listener.prepare(phrases.on_offer(offer, lang), lang))
+
+    def at_once(self, samples: Samples, setting: Setting) -> Future[Reading]:
+        return self.ears.submit(lambda referee: self._by_ear(referee, samples, setting)[0])
+
+    def in_full(self, samples: Samples, setting: Setting) -> Future[Reading]:
+        return self.ears.recognise(self.lang, partial(self._by_both, samples, setting))
+
+    def _by_ear(self, referee: Referee, samples: Samples, setting: Setting) -> tuple[Reading, str]:
+        """Also gives the phrase that is merely likely."""
+        guess = phrases.guess(referee.finder, samples, self.offer, self.lang)
+        if guess is None or self.offer.meaning(guess.phrase) is None:
+            return Reading(), ""
+        fit = referee.calibration("command", self.lang)
+        odds = fit.odds(guess.clues)
+        if odds >= fit.cutoffs[setting]:
+            complete = not phrases.may_go_on(guess, self.offer) and setting != "amid_talk"
+            return Reading((Transcript(guess.phrase),), True, complete), guess.phrase
+        likely = fit.cutoffs["calm" if setting == "amid_talk" else "likely"]
+        return Reading(), guess.phrase if odds >= likely else ""
+
+    def _by_both(self, samples: Samples, setting: Setting, engine: Engine | None) -> Reading:
+        reading, likely = self._by_ear(self.ears.referee, samples, setting)
+        if reading.sure:
+            return reading
+        replies = [phrase for phrase, kind in self.offer.phrases.items() if kind != "aside"]
+        read = tuple(engine.transcribe(samples, self.lang, replies)) if engine else ()
+        words = words_of(read[0].text) if read else ()
+        short, meaning = len(words) <= _INVENTED_WORDS, self.offer.meaning
+        if short and setting != "reply" and words in map(words_of, self.offer.phrases):
+            # The ear knew this phrase too, and must bear the recogniser out.
+            borne_out = likely and meaning(likely) == meaning(" ".join(words))
+            return Reading(read if borne_out else ())
+        if likely and setting == "reply" and len(words) <= len(likely.split()) + 1:
+            hunch = (Transcript(likely, 0.5, guessed=True),)
+            # A recogniser writes "thanks" for "bank".
+            stray = short and likely in replies and words not in map(words_of, replies)
+            return Reading(hunch) if stray else Reading(read, otherwise=hunch)
+        return Reading(read)
+
+
+@dataclass(frozen=True)
+class Turns:
+    """A turn's reading is its word, empty if the ear is not sure of it. A laugh has none."""
+
+    ears: Ears
+    question: Question
+
+    def at_once(self, samples: Samples, setting: Setting) -> Future[Reading]:
+        return self.ears.submit(lambda referee: self._by_ear(referee, samples))
+
+    def in_full(self, samples: Samples, setting: Setting) -> Future[Reading]:
+        return self.ears.recognise(self.question.lang, partial(self._by_both, samples))
+
+    def _by_ear(self, referee: Referee, samples: Samples) -> Reading:
+        (found,) = referee.turns.hear([samples], self.question)
+        if found is None:
+            return Reading()
+        word = referee.turns.name(found, self.question)
+        sure = bool(word) and found.listed
+        return Reading((Transcript(word),), sure, sure and not found.may_go_on, found=found)
+
+    def _by_both(self, samples: Samples, engine: Engine | None) -> Reading:
+        referee, question = self.ears.referee, self.question
+        reading = self._by_ear(referee, samples)
+        if engine is None or (reading.found and reading.found.listed):
+            return reading
+        read = tuple(engine.transcribe(samples, question.lang))
+        if reading.found and read:
+            word = referee.turns.name(reading.found, question, read[0].text)
+            reading = replace(reading, readings=(Transcript(word),))
+        return replace(reading, readings=read, otherwise=reading.readings)
