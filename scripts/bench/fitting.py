@@ -138,13 +138,8 @@ def _fault(scores: Scores, lost: float) -> dict[str, float]:
 def _command(scores: Scores) -> dict[str, float]:
     """By the share of other words and snatches of talk that may pass for a command."""
     others = ("talk", "small talk", "real words")
-    calm = scores.passing(False, 0.015, *others)
-    return {
-        "likely": scores.passing(False, 0.15, *others),
-        "reply": scores.passing(False, 0.06, *others),
-        "calm": calm,
-        "amid_talk": max(scores.passing(False, 0.001, "talk"), calm + 1),
-    }
+    shares = {"likely": 0.22, "reply": 0.11, "calm": 0.06, "borne_out": 0.02, "amid_talk": 0.006}
+    return {name: scores.passing(False, share, *others) for name, share in shares.items()}
 
 
 def _answer(scores: Scores) -> dict[str, float]:

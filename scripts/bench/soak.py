@@ -23,7 +23,7 @@ from voicehost.runtime.ears import Ears
 from voicehost.samples import HEARING_RATE
 from voicehost.simulation.device import SimulatedDevice
 from voicehost.simulation.game import Simulation
-from voicehost.simulation.players import throats
+from voicehost.simulation.throats import throats
 from voicehost.voice import Voice
 
 PAIRS = (("Ana", "Ben"), ("Cleo", "Dan"))

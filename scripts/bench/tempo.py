@@ -21,7 +21,7 @@ from tests.process import TEAMS, Host
 from tests.soundcard import VirtualCard
 from voicehost import downloads
 from voicehost.samples import HEARING_RATE, Samples
-from voicehost.simulation.players import throats
+from voicehost.simulation.throats import throats
 from voicehost.voice import Voice
 
 HOST_IS_HEARD_AT = 0.01

@@ -15,7 +15,7 @@ from tests.page.stand_in import fetch, state
 from tests.process import TEAMS, Host
 from tests.soundcard import VirtualCard
 from voicehost import downloads
-from voicehost.simulation.players import throats
+from voicehost.simulation.throats import throats
 from voicehost.voice import Voice
 
 

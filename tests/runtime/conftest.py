@@ -6,7 +6,8 @@ import pytest
 from tests.party import Party
 from tests.process import Host
 from voicehost import downloads
-from voicehost.simulation.players import Players, throats
+from voicehost.simulation.players import Players
+from voicehost.simulation.throats import throats
 from voicehost.store.memory import Memory
 from voicehost.voice import Voice
 

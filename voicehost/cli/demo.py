@@ -44,7 +44,8 @@ def demo(
     from voicehost.samples import HEARING_RATE
     from voicehost.simulation.device import SimulatedDevice
     from voicehost.simulation.game import Simulation
-    from voicehost.simulation.players import Players, throats
+    from voicehost.simulation.players import Players
+    from voicehost.simulation.throats import throats
 
     lang = flags.checked_language(lang) if lang else flags.system_language()
     rng = Random(seed)

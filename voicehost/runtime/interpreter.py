@@ -75,7 +75,7 @@ class Commands:
         if odds >= fit.cutoffs[setting]:
             complete = not phrases.may_go_on(guess, self.offer) and setting != "amid_talk"
             return Reading((Transcript(guess.phrase),), True, complete), guess.phrase
-        likely = fit.cutoffs["calm" if setting == "amid_talk" else "likely"]
+        likely = fit.cutoffs["borne_out" if setting == "amid_talk" else "likely"]
         return Reading(), guess.phrase if odds >= likely else ""
 
     def _by_both(self, samples: Samples, setting: Setting, engine: Engine | None) -> Reading:
@@ -90,7 +90,7 @@ class Commands:
             # The ear knew this phrase too, and must bear the recogniser out.
             borne_out = likely and meaning(likely) == meaning(" ".join(words))
             return Reading(read if borne_out else ())
-        if likely and setting == "reply" and len(words) <= len(likely.split()) + 1:
+        if likely and setting != "amid_talk" and len(words) <= len(likely.split()) + 1:
             hunch = (Transcript(likely, 0.5, guessed=True),)
             # A recogniser writes "thanks" for "bank".
             stray = short and likely in replies and words not in map(words_of, replies)

@@ -1,18 +1,10 @@
 """Synthetic players, who follow the game by its events and answer out loud."""
 
-from collections.abc import Callable
 from random import Random
 from typing import Any
 
-import numpy as np
-import soxr
-
 from voicehost.dialogue.understanding import phrasebook
-from voicehost.samples import HEARING_RATE, SPEAKING_RATE, Samples
-from voicehost.voice import Voice
-from voicehost.voice.shaping import paced
 
-PITCHES = (0.94, 1.08, 0.88, 1.14, 1.0, 0.91, 1.11, 0.97, 1.04)
 AGREE_ON_SHEEP, AGREE_ON_LIGHTNING = 0.7, 0.93
 
 # Who says what.
@@ -80,23 +72,3 @@ class Players:
         if others and rng.random() > odds:
             said[rng.choice(players)] = rng.choice(others)
         return said
-
-
-def throats(voice: Voice, lang: str, rng: Random) -> Callable[[Lines], Samples]:
-    """Gives each player a pitch of their own, and mixes those who speak at once."""
-    pitches: dict[str, float] = {}
-
-    def one(player: str, text: str) -> Samples:
-        pitch = pitches.setdefault(player, PITCHES[len(pitches) % len(PITCHES)])
-        slowed = paced(voice.render(f"{text}.", lang), 0.95 / pitch)
-        shifted: Samples = soxr.resample(slowed, SPEAKING_RATE * pitch, HEARING_RATE)
-        return np.pad(shifted, (round(rng.uniform(0, 0.06) * HEARING_RATE), 0))
-
-    def together(lines: Lines) -> Samples:
-        voices = [one(player, text) for player, text in lines]
-        mix = np.zeros(max(map(len, voices)), np.float32)
-        for each in voices:
-            mix[: len(each)] += each / np.float32(len(voices) ** 0.5)
-        return mix
-
-    return together
