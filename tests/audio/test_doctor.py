@@ -1,5 +1,6 @@
 """`voicehost doctor` and `voicehost devices`, on the virtual device."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,11 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from voicehost import folders
 from voicehost import lang as language
 from voicehost.audio import checkup
 from voicehost.audio.speech import find_speech
 from voicehost.cli import run
-from voicehost.cli.examination import _check_recogniser
+from voicehost.cli.examination import _check_ear, _check_recogniser
 from voicehost.hearing.engines import pace
 from voicehost.samples import HEARING_RATE
 
@@ -76,6 +78,17 @@ def test_levels_are_told_apart(voice_db, room_db, level, room):
 def test_a_slow_recogniser_is_a_fault(monkeypatch):
     monkeypatch.setattr(pace, "LIMIT_S", 0)
     assert _check_recogniser("auto", "whisper-base", "en")[-1].key == "slow"
+
+
+def test_a_damaged_ear_is_a_fault_and_a_recogniser_yet_to_come_is_not(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    assert [finding.grade for finding in _check_recogniser("auto", None, "en")] == ["note"]
+    assert _check_ear() == []
+    models = tmp_path / "models"
+    shutil.copytree(folders.shipped("models"), models, ignore=shutil.ignore_patterns("*.onnx"))
+    monkeypatch.setattr(folders, "shipped", lambda _: models)
+    (finding,) = _check_ear()
+    assert finding.grade == "fault" and "listen.onnx" in str(finding.facts["reason"])
 
 
 def test_every_language_words_every_finding():

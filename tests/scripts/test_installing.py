@@ -83,9 +83,11 @@ def test_the_last_commit_installs_from_git_and_speaks_with_piper(installer, tmp_
     assert list((tmp_path / "tools").glob("**/voicehost-*.dist-info/licenses/NOTICE.md"))
 
 
-def test_every_download_is_in_the_notices():
+def test_every_download_and_shipped_model_is_in_the_notices():
     notices = (ROOT / "NOTICE.md").read_text()
-    names = [model.name for model in downloads.catalogue()]
+    shipped = {path.stem for path in (ROOT / "models").iterdir() if "LICENSE" not in path.name}
+    names = [f"models/{name}" for name in shipped - {"catalogue"}]
+    names += [model.name for model in downloads.catalogue()]
     assert [name for name in names if name not in notices] == []
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     assert (ROOT / "LICENSE").read_text().startswith(f"{project['license']} License")

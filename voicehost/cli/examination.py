@@ -18,6 +18,7 @@ from voicehost.audio.speech import find_speech
 from voicehost.downloads.catalogue import find
 from voicehost.errors import BadInput, Failure
 from voicehost.hearing.engines import load_engine, pace
+from voicehost.referee import Referee
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE, Samples
 from voicehost.voice import Voice
 from voicehost.voice.tones import tone
@@ -43,7 +44,7 @@ def examine(
         device = open_device(microphones, speaker, wait=True)  # with whichever half is there
     with closing(device), closing(Voice(voice_choice, downloads.installed_voice)) as voice:
         visit = _Visit(device, voice, lang)
-        recogniser = _check_recogniser(engine, model, lang)
+        recogniser = [*_check_ear(), *_check_recogniser(engine, model, lang)]
         findings = [*visit.check_sound(), *recogniser, _check_voice(voice, voice_choice, lang)]
         return visit.report([*findings, Finding("log", "good", {"path": log.path()})])
 
@@ -111,6 +112,14 @@ class _Visit:
         return checkup.record(self._device, Span(start_s, start_s + seconds))
 
 
+def _check_ear() -> list[Finding]:
+    try:
+        Referee()
+    except Failure as failure:
+        return [Finding("broken_ear", "fault", {"reason": failure})]
+    return []
+
+
 def _check_recogniser(choice: str, model: str | None, lang: str) -> list[Finding]:
     """Loads what a game would, but never downloads."""
     if model is None:
@@ -118,7 +127,7 @@ def _check_recogniser(choice: str, model: str | None, lang: str) -> list[Finding
         usable = usable or [downloads.default_model("whisper", lang)]
         model = next(filter(downloads.is_installed, usable), usable[0]).name
     if (listed := find(model)) and not downloads.is_installed(listed):
-        return [Finding("no_model", "fault", {"name": listed.name})]
+        return [Finding("no_model", "note", {"name": listed.name})]
     try:
         engine = load_engine(choice, model, lang)
     except BadInput:
