@@ -187,6 +187,17 @@ def test_a_spoken_game_that_mixes_phones_and_voices(flags, screens):
         type_after_the_count_to_the_end(game)
 
 
+@pytest.mark.slow
+def test_with_no_microphone_the_host_speaks_and_phones_answer(flags, screens):
+    with VirtualCard(named=False) as card:
+        card.unplug_microphone()
+        card.record()
+        with Host(*flags(sheep=1, lightning=1), env=card.environment()) as host:
+            type_after_the_count_to_the_end(gather(host, screens))
+        assert abs(card.recording()).max() > 0.05
+        assert "no microphone. Plug" not in str(host.seen("say"))
+
+
 def test_a_released_program_and_presses_at_the_same_instant(flags):
     with Host("--text", *TEAMS, *flags()) as host:
         url = page_of(host)
