@@ -25,7 +25,9 @@ class Trace:
     def __init__(self, file):
         self._file = file
         loopback_up = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
-        calls = ",".join([_SENDING, _OPENING, _CHANGING])
+        # strace stops a thread at every call until it makes a traced one, which makes sound skip.
+        # Each thread begins with set_robust_list.
+        calls = ",".join([_SENDING, _OPENING, _CHANGING, "set_robust_list"])
         strace = ["strace", "-D", "-f", "-y", "-qq", "--seccomp-bpf", "-e", f"trace={calls}"]
         unshare = ["unshare", "--net", *(["--map-root-user"] if os.geteuid() else [])]
         self.prefix = [*unshare, *loopback_up, *strace, "-o", str(file)]
