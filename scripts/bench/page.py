@@ -19,7 +19,7 @@ from playwright.sync_api import Page, sync_playwright
 from tests.page.browsers import Screens, button, chromium
 from tests.page.evening import NAMES, Evening, deck, free_port, page_of
 from tests.process import TEAMS, Host
-from tests.soundcard import VirtualCard
+from tests.virtual_device import VirtualDevice
 
 TARGET_MS = 200
 # Longer than buttons take to settle, and than the screens take to finish their last change.
@@ -63,7 +63,7 @@ def play(game: Evening, cards: int) -> dict[str, list[float]]:
 def measure(aloud: bool, cards: int) -> dict[str, list[float]]:
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
-        env = stack.enter_context(VirtualCard()).environment() if aloud else dict(os.environ)
+        env = stack.enter_context(VirtualDevice()).environment() if aloud else dict(os.environ)
         env |= dict.fromkeys(["XDG_STATE_HOME", "XDG_CONFIG_HOME"], folder)
         Path(folder, "deck.toml").write_text(deck(sheep=cards + 1, lightning=0))
         flags = [*TEAMS, "--lang", "en", "--deck", Path(folder, "deck.toml"), "--target", cards + 1]

@@ -17,7 +17,7 @@ from random import Random
 
 import numpy as np
 
-from tests.soundcard import VirtualCard
+from tests.virtual_device import VirtualDevice
 from voicehost.audio.device import BLOCK
 from voicehost.audio.track import Track
 from voicehost.cli import flags
@@ -107,7 +107,7 @@ class Table:
                     os.write(game.stdin.fileno(), f"{self.typed.popleft()}\n".encode())
                 return self._step(host)
 
-            with VirtualCard(self.delay_s, self.room, players=players) as card:
+            with VirtualDevice(self.delay_s, self.room, players=players) as card:
                 command = [Path(sys.executable).with_name("voicehost"), "--events", log.name]
                 command += f"--lang en --teams {TEAMS} --seed {self.seed} --no-tutorial".split()
                 command += ["--deck", _deck_in(folder)]

@@ -18,7 +18,7 @@ from bench.report import parser_for
 from lab.corpus import Corpus
 from tests.party import Party, Spoken
 from tests.process import TEAMS, Host
-from tests.soundcard import VirtualCard
+from tests.virtual_device import VirtualDevice
 from voicehost import downloads
 from voicehost.samples import HEARING_RATE, Samples
 from voicehost.simulation.throats import throats
@@ -45,7 +45,7 @@ def evening(
         write_deck(corpus, folder / "deck.toml")
         voice = stack.enter_context(contextlib.closing(Voice("auto", downloads.voice_path)))
         mouths = real_throats(corpus, 0, throats(voice, "en", Random(0)))
-        card = stack.enter_context(VirtualCard())
+        card = stack.enter_context(VirtualDevice())
         own = dict.fromkeys(["XDG_STATE_HOME", "XDG_CONFIG_HOME"], str(folder))
         flags = [*TEAMS, "--deck", folder / "deck.toml", "--seed", 0, *flags]
         host = stack.enter_context(Host(*flags, env=card.environment() | own))

@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 
-from tests.soundcard import VirtualCard
+from tests.virtual_device import VirtualDevice
 from voicehost.audio.live import open_device
 
 
@@ -12,7 +12,7 @@ def virtual(monkeypatch):
     with contextlib.ExitStack() as stack:
 
         def start(**options):
-            hardware = stack.enter_context(VirtualCard(**options))
+            hardware = stack.enter_context(VirtualDevice(**options))
             for name, value in hardware.variables().items():
                 monkeypatch.setenv(name, value)
             return hardware

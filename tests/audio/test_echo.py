@@ -7,7 +7,7 @@ import pytest
 import soxr
 from scipy.signal import fftconvolve
 
-from tests.soundcard import room_response
+from tests.virtual_device import room_response
 from voicehost.audio.device import BLOCK
 from voicehost.audio.echo import Echo
 from voicehost.runtime.barge_in import WORD_S

@@ -8,8 +8,8 @@ import soxr
 
 from bench.interruptions import LIMIT_S, back_to_ready, interrupt, monologue, start
 from bench.tables import Table
-from tests.soundcard import room_response
 from tests.utterances import ears
+from tests.virtual_device import room_response
 from voicehost.downloads import voice_path
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE
 from voicehost.voice import Voice

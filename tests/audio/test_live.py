@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.audio.listening import is_heard_when_promised, loud_span, read_to, read_until
-from tests.soundcard import room_response
+from tests.virtual_device import room_response
 from voicehost.audio.devices import NoSoundDevice
 from voicehost.audio.echo import DEFAULT_DELAY_S
 from voicehost.errors import BadInput

@@ -13,7 +13,7 @@ from tests.page.evening import NAMES, Evening, deck, free_port, page_of
 from tests.page.firefox import ENTER, firefox
 from tests.page.stand_in import fetch, state
 from tests.process import TEAMS, Host
-from tests.soundcard import VirtualCard
+from tests.virtual_device import VirtualDevice
 from voicehost import downloads
 from voicehost.simulation.throats import throats
 from voicehost.voice import Voice
@@ -172,7 +172,7 @@ def test_a_spoken_game_that_mixes_phones_and_voices(flags, screens):
     arguments = [*flags(sheep=7, lightning=2), "lan"]
     with contextlib.ExitStack() as stack:
         voice = stack.enter_context(contextlib.closing(Voice("piper", downloads.voice_path)))
-        mouths, card = throats(voice, "en", Random(0)), stack.enter_context(VirtualCard())
+        mouths, card = throats(voice, "en", Random(0)), stack.enter_context(VirtualDevice())
         mouths([("Ana", "watermelon")])  # rendered now, so that no shout is late
 
         def start():
@@ -189,7 +189,7 @@ def test_a_spoken_game_that_mixes_phones_and_voices(flags, screens):
 
 @pytest.mark.slow
 def test_with_no_microphone_the_host_speaks_and_phones_answer(flags, screens):
-    with VirtualCard(named=False) as card:
+    with VirtualDevice(named=False) as card:
         card.unplug_microphone()
         card.record()
         with Host(*flags(sheep=1, lightning=1), env=card.environment()) as host:

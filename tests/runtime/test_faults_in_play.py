@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from tests.process import TEAMS
-from tests.soundcard import VirtualCard
+from tests.virtual_device import VirtualDevice
 from voicehost.samples import HEARING_RATE
 
 slow = pytest.mark.slow
@@ -46,7 +46,7 @@ def children(host, word):
     ],
 )
 def test_a_device_goes_away_during_a_shout(party, strike, mend, complaint):
-    game = party(VirtualCard(), *TEAMS, "--target", 1)
+    game = party(VirtualDevice(), *TEAMS, "--target", 1)
     at(game, "chorus")
     getattr(game.card, strike)()
     says(game, complaint)
@@ -57,7 +57,7 @@ def test_a_device_goes_away_during_a_shout(party, strike, mend, complaint):
 
 @slow
 def test_a_microphone_muted_in_a_lightning_chain_costs_no_card(party):
-    game = party(VirtualCard(), *TEAMS, "--target", 1, cards=["lightning"])
+    game = party(VirtualDevice(), *TEAMS, "--target", 1, cards=["lightning"])
     at(game, "chorus")
     game.card.mute()
     says(game, "Unmute it")
@@ -68,7 +68,7 @@ def test_a_microphone_muted_in_a_lightning_chain_costs_no_card(party):
 
 @slow
 def test_the_box_waits_for_a_microphone_that_is_absent_at_boot(party):
-    class Deaf(VirtualCard):
+    class Deaf(VirtualDevice):
         def start(self):
             super().start()
             self.unplug_microphone()
@@ -81,7 +81,7 @@ def test_the_box_waits_for_a_microphone_that_is_absent_at_boot(party):
 
 
 def test_a_microphone_muted_from_the_start_is_mentioned(party):
-    class Muted(VirtualCard):
+    class Muted(VirtualDevice):
         def start(self):
             super().start()
             self.mute()
@@ -91,7 +91,7 @@ def test_a_microphone_muted_from_the_start_is_mentioned(party):
 
 @slow
 def test_a_clipping_microphone_is_reported(party):
-    game = party(VirtualCard(), *TEAMS, "--target", 1)
+    game = party(VirtualDevice(), *TEAMS, "--target", 1)
     at(game, "chorus")
     roar = np.random.default_rng(0).normal(0, 3, 3 * HEARING_RATE).clip(-1, 1)
     game.card.play(roar)
@@ -101,7 +101,7 @@ def test_a_clipping_microphone_is_reported(party):
 
 @slow
 def test_input_lost_in_mid_answer_is_not_held_against_the_team(party, mouths):
-    game = party(VirtualCard(), *TEAMS, "--target", 1, cards=["lightning"])
+    game = party(VirtualDevice(), *TEAMS, "--target", 1, cards=["lightning"])
     at(game, "chorus")
     streams = children(game.host, "stream_worker")
     assert streams
@@ -117,7 +117,7 @@ def test_input_lost_in_mid_answer_is_not_held_against_the_team(party, mouths):
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP], ids=["dies", "hangs"])
 def test_the_voice_is_replaced(party, blow, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))  # nothing is rendered yet
-    game = party(VirtualCard(), *TEAMS, "--target", 1, "--voice", "piper")
+    game = party(VirtualDevice(), *TEAMS, "--target", 1, "--voice", "piper")
     at(game, "ready")
     (voice,) = children(game.host, "piper_worker")
     os.kill(voice, blow)
@@ -127,7 +127,7 @@ def test_the_voice_is_replaced(party, blow, tmp_path, monkeypatch):
 
 @slow
 def test_a_room_that_never_falls_silent_is_reported(party, mouths):
-    game = party(VirtualCard(), *TEAMS, "--target", 1)
+    game = party(VirtualDevice(), *TEAMS, "--target", 1)
     at(game, "ready")
     seconds = np.arange(40 * HEARING_RATE) / HEARING_RATE
     chord = sum(np.sin(2 * np.pi * hertz * seconds) for hertz in (220, 277, 330)) / 25
@@ -157,13 +157,13 @@ if "play" in sys.orig_argv:
 def test_a_game_outlives_an_ear_that_fails(party, failure, tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text(SABOTAGE.format(failure=failure))
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
-    game = party(VirtualCard(), *TEAMS, "--target", 1)
+    game = party(VirtualDevice(), *TEAMS, "--target", 1)
     finishes_unharmed(game)
     assert "My hearing stalled" in game.host.printed
 
 
 @slow
 def test_a_silent_team_on_a_working_microphone_still_breaks_the_chain(party):
-    game = party(VirtualCard(), *TEAMS, cards=["lightning"])
+    game = party(VirtualDevice(), *TEAMS, cards=["lightning"])
     at(game, "chorus")
     assert game.listen_until(lambda event: event["event"] == "verdict")["verdict"] == "silent"

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from tests.process import TEAMS, run
-from tests.soundcard import VirtualCard, room_response
+from tests.virtual_device import VirtualDevice, room_response
 
 NO_ROUTE = ["unshare", "--map-root-user", "--net"]
 
@@ -30,7 +30,7 @@ def by_ear(host):
 def test_two_teams_play_a_miss_a_lightning_chain_and_a_match_with_piper(party, tmp_path):
     flags = [*TEAMS, "--target", 2, "--voice", "piper", "--record", tmp_path / "kept"]
     order = ["fruit", "lightning", "snack", "dessert"]
-    game = party(VirtualCard(), *flags, cards=order, misses=["A fruit", "A snack"])
+    game = party(VirtualDevice(), *flags, cards=order, misses=["A fruit", "A snack"])
     over, host = game.play_to_the_end(), game.host
 
     assert verdicts(host) == ["different", *["same"] * 4, "different", "same"]
@@ -55,7 +55,7 @@ def can_leave_the_network():
 @pytest.mark.parametrize("prefix", [NO_ROUTE if can_leave_the_network() else ()], ids=" ".join)
 def test_three_players_play_with_the_system_voice_and_nothing_is_kept(party, prefix, tmp_path):
     flags = ["--teams", "Ana,Ben,Cleo", "--no-tutorial", "--target", 1, "--voice", "system"]
-    game = party(VirtualCard(), *flags, "--judge", "turns", misses=["A fruit"], prefix=prefix)
+    game = party(VirtualDevice(), *flags, "--judge", "turns", misses=["A fruit"], prefix=prefix)
     over, host = game.play_to_the_end(), game.host
 
     assert verdicts(host) == ["different", "same"]
@@ -68,7 +68,7 @@ def test_three_players_play_with_the_system_voice_and_nothing_is_kept(party, pre
 
 
 def test_a_game_through_a_late_speaker_and_a_48_khz_stereo_microphone(party):
-    card = VirtualCard(speaker_delay_s=0.3, room=room_response(), rate=48_000, channels=2)
+    card = VirtualDevice(speaker_delay_s=0.3, room=room_response(), rate=48_000, channels=2)
     game = party(card, *TEAMS, "--target", 1, cards=["fruit", "lightning"], misses=["A fruit"])
     game.play_to_the_end()
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.soundcard import VirtualCard
 from tests.tracing import Trace
+from tests.virtual_device import VirtualDevice
 from voicehost import folders
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -46,7 +46,7 @@ def listed_folders():
 @pytest.mark.parametrize("voice", ["piper", "system"])
 def test_a_whole_spoken_game_uses_no_network_and_keeps_no_sound(party, trace, voice):
     flags = ["--teams", "Pia,Quin,Rex", "--no-tutorial", "--target", 1, "--voice", voice, "--page"]
-    hardware = VirtualCard()
+    hardware = VirtualDevice()
     game = party(hardware, *flags, misses=["A fruit"], prefix=trace.prefix)
     game.play_to_the_end()
     game.host.process.terminate()

@@ -5,7 +5,7 @@ import pytest
 import soxr
 from scipy.signal import fftconvolve, spectrogram
 
-from tests.soundcard import room_response
+from tests.virtual_device import room_response
 from voicehost.audio.device import BLOCK
 from voicehost.audio.echo import Echo
 from voicehost.samples import HEARING_RATE, SPEAKING_RATE

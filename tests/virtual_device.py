@@ -1,6 +1,6 @@
 """An audio device with no hardware: a private sound server, reached through real PortAudio.
 
-    with VirtualCard() as device:
+    with VirtualDevice() as device:
         game = subprocess.Popen(["voicehost", ...], env=device.environment())
         device.play(word)  # a player speaks
 
@@ -50,7 +50,7 @@ def _unread_bytes(pipe):
     return int.from_bytes(fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)), sys.byteorder)
 
 
-class VirtualCard:
+class VirtualDevice:
     """`speaker_delay_s` is added to the host's sound and `room` (a response at HEARING_RATE)
     colours it; carrying it adds about 80 ms more. With `headphones` it never reaches the room.
     `players` is handed each 20 ms that the host plays, and returns the room's other sounds then.
