@@ -6,7 +6,6 @@ from tests.table import PAIRS, UNEVEN, Table
 from voicehost.dialogue.messages import (
     Quiet,
     SaveSettings,
-    StillJudging,
     UsualKey,
 )
 
@@ -141,7 +140,7 @@ def test_braces_in_a_name_stay_text():
     assert "{team} and {0.x}, against %s and [[a]]" in table.greeting
 
 
-def test_a_late_lightning_verdict_outside_a_chain_is_ignored():
+def test_a_verdict_that_nobody_awaits_is_ignored():
     table = Table.started()
-    assert table.send(StillJudging()) == table.judge("same", "apple") == ""
+    assert table.judge("same", "apple") == ""
     assert table.verdicts == []

@@ -6,7 +6,7 @@ import pytest
 
 from tests.cards import flock, lightning
 from tests.table import Table
-from voicehost.dialogue.messages import Judged, Listen, Replay, Ruled, StillJudging, Trouble
+from voicehost.dialogue.messages import Judged, Listen, Replay, Ruled, Trouble
 from voicehost.verdicts import Judgement
 
 
@@ -47,13 +47,6 @@ def test_a_sure_failure_stops_the_chain_with_its_theme_and_reason(table, verdict
     said = table.judge(verdict, "red", "blue")
     assert "bolt 2" in said and why in said
     assert (table.verdicts[-1], table.game.turn) == ((verdict, "chorus"), 1)
-
-
-def test_a_slow_verdict_does_not_hold_up_the_next_theme(table):
-    assert table.send(StillJudging()) == "bolt 2"
-    assert table.judge("same", "red") == ""
-    assert table.send(StillJudging()) == "bolt 3"
-    assert "It was on: bolt 2" in table.judge("late")
 
 
 def test_doubts_are_put_to_the_opponents_once_after_the_fourth(table):

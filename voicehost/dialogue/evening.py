@@ -52,8 +52,8 @@ class Evening:
     kept: SaveGame | None = None
     asking: questions.Asked = field(default_factory=questions.Gone)
 
-    # The themes put to the team that have no verdict yet: two when lightning reads ahead.
-    open: tuple[Answer, ...] = ()
+    # The theme put to the team, until its verdict.
+    open: Answer | None = None
     # The last shout, or the chain so far.
     answered: tuple[Answer, ...] = ()
     last: Pronounced | None = None
@@ -163,7 +163,7 @@ class Evening:
             return self.practice.answer
         if not self.open:
             raise Illegal("not_now")
-        return self.open[-1]
+        return self.open
 
     @property
     def answering(self) -> tuple[str, ...]:
@@ -198,13 +198,13 @@ class Evening:
     @property
     def replayable(self) -> tuple[Answer, ...]:
         """A shout that awaits its verdict, or else the last one ruled on."""
-        waiting = (self.practice.answer,) if self.practice else self.open
-        return tuple(answer for answer in waiting if answer.shout) or self.answered
+        waiting = self.practice.answer if self.practice else self.open
+        return (waiting,) if waiting and waiting.shout else self.answered
 
     @property
     def theme_ids(self) -> frozenset[int]:
-        practice = (self.practice.answer,) if self.practice else ()
-        return frozenset(answer.theme_id for answer in (*self.answered, *self.open, *practice))
+        answers = (*self.answered, self.open, self.practice.answer if self.practice else None)
+        return frozenset(answer.theme_id for answer in answers if answer)
 
     @property
     def stretch(self) -> float:

@@ -124,8 +124,6 @@ def _dispatch(script: Script, message: m.Input) -> None:
             replying.hear(script, m.typed(options[0]))
         case m.Judged(judgement) if leads.judged:
             leads.judged(script, judgement)
-        case m.StillJudging() if isinstance(evening.asking, questions.Shout):
-            shout.still_judging(script)
         case m.Quiet() if leads.quiet and prompts.is_timed(evening):
             leads.quiet(script)
         case m.Quiet():

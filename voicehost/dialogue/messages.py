@@ -100,11 +100,6 @@ class Judged:
 
 
 @dataclass(frozen=True, slots=True)
-class StillJudging:
-    """A lightning answer is in, but its verdict is not: the chain need not wait for it."""
-
-
-@dataclass(frozen=True, slots=True)
 class Quiet:
     """A beat, or a listen's patience, ran out."""
 
@@ -124,7 +119,7 @@ class Notice:
 
 
 FromScreen = Heard | Pressed | Answered | Joined
-Input = FromScreen | Seated | LinkIs | UsualKey | Judged | StillJudging | Quiet | Trouble | Notice
+Input = FromScreen | Seated | LinkIs | UsualKey | Judged | Quiet | Trouble | Notice
 
 
 @dataclass(frozen=True, slots=True)

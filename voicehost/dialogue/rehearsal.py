@@ -20,7 +20,7 @@ def lines_ahead(evening: Evening, supplies: Supplies) -> list[str]:
         return []
     supplies = replace(supplies, rng=Random(0))
     spare = replace(evening, options=replace(evening.options, listens=True), phones=frozenset())
-    spare = replace(spare, settings=replace(evening.settings, judge="auto"), open=())
+    spare = replace(spare, settings=replace(evening.settings, judge="auto"), open=None)
     likely = [answer[0] for answer in evening.game.theme.answers[:LIKELIEST]] or [""]
     lines = _played(spare, supplies, Judgement("same", 1.0, (likely[0],)), "bank")
     lines += _played(spare, supplies, Judgement("different", 0.0))
@@ -34,7 +34,7 @@ def lines_ahead(evening: Evening, supplies: Supplies) -> list[str]:
 
 def _played(evening: Evening, supplies: Supplies, shouts: Judgement, then: str = "") -> list[str]:
     script = Script(evening, supplies)
-    cards.put_theme(script, evening.game.theme_index)
+    cards.put_theme(script)
     shout.go(script, Command("ready"))
     while isinstance(script.evening.asking, questions.Shout):
         shout.judged(script, shouts)

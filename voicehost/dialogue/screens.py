@@ -107,7 +107,7 @@ def _with_card(view: View, evening: Evening) -> View:
             return replace(view, theme=game.theme.text, step=step, verdict="same", heard=heard)
     # A lightning theme is not shown before it is read.
     if evening.open and not (step and isinstance(evening.stage, questions.Ready | questions.Beat)):
-        return replace(view, theme=evening.open[-1].theme.text, step=evening.open[-1].step)
+        return replace(view, theme=evening.open.theme.text, step=evening.open.step)
     return view
 
 

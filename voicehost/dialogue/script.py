@@ -12,7 +12,7 @@ from voicehost.dialogue import ways
 from voicehost.dialogue.answers import Answer
 from voicehost.dialogue.evening import Evening
 from voicehost.dialogue.messages import Event, Heard, Output, SaveSettings, ThemeRead
-from voicehost.dialogue.questions import Asked, Shout
+from voicehost.dialogue.questions import Asked
 from voicehost.dialogue.understanding import Classifier
 from voicehost.dialogue.wording import Manner
 from voicehost.rules.actions import Action
@@ -125,25 +125,22 @@ class Script:
         self.puts_question = True
 
     def interrupt(self) -> Asked:
-        """Gives the question to come back to. A lightning theme read ahead is put afresh."""
-        asking = self.evening.asking
-        if isinstance(asking, Shout) and not self.evening.practice:
-            self.change(open=self.evening.open[:1])
-        return asking.way_back
+        """Gives the question to come back to."""
+        return self.evening.asking.way_back
 
     def play(self, action: Action) -> None:
         self.keep(self.evening.current.play(action))
 
     def keep(self, record: Record) -> None:
         """Makes this the game. A theme that is no longer in play takes its answers with it."""
-        game, before = record.game, self.evening.record
-        in_play = tuple(
-            answer
-            for answer in self.evening.open
-            if before and game.phase == "answering" and game.card is before.game.card
-            if (answer.step > game.theme_index if answer.step else answer.theme is game.theme)
+        game, before, answer = record.game, self.evening.record, self.evening.open
+        in_play = (
+            before is not None
+            and game.phase == "answering"
+            and game.card is before.game.card
+            and game.theme_index == before.game.theme_index
         )
-        self.change(record=record, open=in_play)
+        self.change(record=record, open=answer if in_play else None)
         self.tell_scores()
 
     def tell_scores(self, anyway: bool = False) -> None:
@@ -154,10 +151,9 @@ class Script:
         self.change(scores_told=scores)
 
     def note(self, answer: Answer) -> None:
-        """Replaces the answer that has this one's id."""
+        """Replaces the answer in hand."""
         evening = self.evening
         if evening.practice:
             self.change(practice=replace(evening.practice, answer=answer))
         else:
-            same = (answer if each.theme_id == answer.theme_id else each for each in evening.open)
-            self.change(open=tuple(same))
+            self.change(open=answer)

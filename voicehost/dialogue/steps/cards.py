@@ -88,13 +88,13 @@ def announce(script: Script, theme: Theme, card: Card, team: tuple[str, ...], **
     )
 
 
-def put_theme(script: Script, index: int) -> None:
-    """Gives a theme of the card its id, and tells the event log, unless that has been done."""
+def put_theme(script: Script) -> None:
+    """Gives the game's theme its id, and tells the event log, unless that has been done."""
     game = script.game
-    theme, step = game.drawn.themes[index], index + 1 if game.lightning else 0
-    if not any(answer.step == step for answer in script.evening.open):
+    theme, step = game.theme, game.theme_index + 1 if game.lightning else 0
+    if script.evening.open is None:
         answer = Answer(script.new_id(), theme, step)
-        script.change(open=(*script.evening.open, answer))
+        script.change(open=answer)
         announce(script, theme, game.drawn, game.playing, **({"step": step} if step else {}))
 
 
@@ -116,7 +116,7 @@ def _present(script: Script, introduced: bool = False) -> None:
     elif not introduced:
         introduce(script)
     if not game.lightning:
-        put_theme(script, game.theme_index)
+        put_theme(script)
         script.read_theme(game.theme)
     if game.sitting_out:
         script.say("sits_out", player=evening.name(game.sitting_out))
@@ -196,7 +196,7 @@ def stuck(script: Script, _: Command) -> None:
 
 
 def follow_new_card(script: Script, before: Game) -> None:
-    script.change(open=())
+    script.change(open=None)
     if before.joker:
         script.say("joker_back")
     proceed(script)
@@ -231,7 +231,7 @@ def after_beat(script: Script) -> None:
         announce(script, game.theme, game.drawn, game.playing, **step)
         (say_who_decides if game.phase == "deciding" else say_turn)(script)
     elif asking == questions.Beat("resume") and game.phase == "answering" and game.lightning:
-        put_theme(script, game.theme_index)
+        put_theme(script)
     proceed(script)
 
 

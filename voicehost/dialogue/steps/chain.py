@@ -13,16 +13,16 @@ from voicehost.rules.game import Game
 from voicehost.verdicts import Judgement, Verdict, chain_verdict
 
 
-def read(script: Script, index: int) -> None:
-    put_theme(script, index)
+def read(script: Script) -> None:
+    put_theme(script)
     script.change(last=None)
-    script.read_theme(script.game.drawn.themes[index])
+    script.read_theme(script.game.theme)
 
 
 def judged(script: Script, judgement: Judgement, recorded: bool) -> bool:
-    """Rules on the oldest theme that has no verdict. Says whether the chain goes on."""
+    """Rules on the theme in hand. Says whether the chain goes on."""
     evening, before = script.evening, script.game
-    answer = replace(evening.open[0], shout=judgement, recorded=recorded)
+    answer = replace(evening.answer, shout=judgement, recorded=recorded)
     earlier = tuple(each for each in evening.answered if 0 < each.step < answer.step)
     script.change(answered=(*earlier, answer))
     outcome = verdicts.outcome_of(evening, answer, judgement)

@@ -68,7 +68,7 @@ def resume(script: Script, _: Command) -> None:
 
 def clear_the_table(script: Script) -> None:
     kept = script.evening.save
-    script.change(kept=kept, record=None, open=(), answered=(), last=None, practice=None)
+    script.change(kept=kept, record=None, open=None, answered=(), last=None, practice=None)
 
 
 def start_afresh(script: Script) -> None:

@@ -17,7 +17,7 @@ def in_chain(evening: Evening) -> bool:
 
 def go(script: Script, _: Command) -> None:
     if in_chain(script.evening):
-        chain.read(script, script.game.theme_index)
+        chain.read(script)
     else:
         script.count()
     _await_answers(script)
@@ -53,9 +53,7 @@ def word_arrived(script: Script) -> None:
     if isinstance(asking, questions.Turn) and evening.answer.of(asking.player):
         ladder.next_turn(script)
     elif isinstance(asking, questions.Shout | questions.Typing) and all_in(evening):
-        # With a theme read ahead, the verdict on the one before it comes first.
-        if evening.practice or len(evening.open) == 1:
-            _await_answers(script)
+        _await_answers(script)
     elif isinstance(asking, questions.Typing) and evening.by_ear and in_chain(evening):
         on_phones = set(evening.missing) & evening.phones
         if not (on_phones if evening.answer.recounted else _typists(evening)):
@@ -69,10 +67,9 @@ def judge_words(script: Script, words: list[str]) -> None:
 
 def judged(script: Script, shout: Judgement) -> None:
     """The microphone's account of the shout."""
-    evening = script.evening
-    answer = evening.answer if evening.practice else evening.open[0]
+    evening, answer = script.evening, script.evening.answer
     judgement = shout if shout.owned_up else verdicts.with_secrets(evening, answer, shout)
-    if answer is evening.answer and _may_be_typing(evening, judgement):
+    if _may_be_typing(evening, judgement):
         script.note(replace(answer, recounted=True))
         script.ask(questions.Typing())
         return
@@ -100,29 +97,14 @@ def _may_be_typing(evening: Evening, judgement: Judgement) -> bool:
 def _taken(script: Script, judgement: Judgement, recorded: bool) -> None:
     evening = script.evening
     if in_chain(evening):
-        if not chain.judged(script, judgement, recorded):
-            return
-        if not script.evening.open:
-            chain.read(script, script.game.theme_index)
-            _await_answers(script)
-        elif all_in(script.evening):
-            _await_answers(script)
+        if chain.judged(script, judgement, recorded):
+            go(script, Command("ready"))
     elif judgement.verdict == "silent" and not evening.answer.recounted:
         script.note(replace(evening.answer, recounted=True))
         script.say("recount")
         go(script, Command("ready"))
     else:
         ladder.shouted(script, judgement, recorded)
-
-
-def still_judging(script: Script) -> None:
-    """The next theme need not wait for the verdict, unless somebody may be typing."""
-    evening = script.evening
-    if not in_chain(evening) or evening.answer.given or set(evening.answering) & evening.phones:
-        return
-    if (index := evening.answer.step) < len(evening.game.drawn.themes):
-        chain.read(script, index)
-        _await_answers(script)
 
 
 def typing_is_over(script: Script) -> None:
@@ -146,7 +128,6 @@ def cancel(script: Script, _: Command) -> None:
 
 
 def back_to_ready(script: Script) -> None:
-    script.interrupt()
     script.say("say_ready")
     ready = questions.PracticeReady() if script.evening.practice else questions.Ready()
     script.ask(ready, in_words=False)

@@ -75,7 +75,7 @@ def appeal_ruled(script: Script, same: bool) -> None:
     if evening.last and evening.last.theme == before.theme.text:
         outcome = replace(evening.last.outcome, verdict=verdict, by="table")
     verdicts.show(script, before.theme.text, before.answering, outcome)
-    script.change(open=())
+    script.change(open=None)
     script.keep(record)
     script.say(f"overturned_{verdict}", "match" if same else "miss")
     if evening.game.joker:
@@ -111,7 +111,7 @@ def undo(script: Script, _: Command) -> None:
 def take_back(script: Script) -> None:
     record = script.evening.current
     if not record.undo_is_free:
-        script.change(open=())
+        script.change(open=None)
     script.keep(record.undo())
     script.say("undone")
     say_who_decides(script)
