@@ -23,6 +23,7 @@ from voicehost.dialogue.messages import (
     typed,
 )
 from voicehost.dialogue.settings import House, Options, Settings
+from voicehost.meaning import classify
 from voicehost.verdicts import Judgement, Transcript
 
 PAIRS = (("Ana", "Ben"), ("Cleo", "Dan"))
@@ -44,7 +45,13 @@ class Table:
         options = Options(**{"lineup": PAIRS, "tutorial": False, "house": house, **options})
         pile, packs = list(cards or flock()), packs or {}
         self.conversation = Conversation(
-            options, settings or Settings(), lambda _: pile, (), InOrder(0), lambda _: packs
+            options,
+            settings or Settings(),
+            lambda _: pile,
+            (),
+            InOrder(0),
+            lambda _: packs,
+            classify,
         )
         self.outputs, self.awaited, self.holds_beats = [], None, False
         self.greeting = self._follow(self.conversation.start(saved, family=family))

@@ -13,6 +13,7 @@ from lab import synthesiser
 from lab.corpus import Corpus
 from lab.mixer import gain, through
 from voicehost import lang as language
+from voicehost import meaning
 from voicehost.audio.device import BLOCK, Block
 from voicehost.dialogue.messages import Heard
 from voicehost.dialogue.understanding import Command, understand
@@ -112,7 +113,7 @@ def main(argv: list[str]) -> None:
     options = parser.parse_args(argv)
     corpus, engine = Corpus(options.folders, options.split), load_engine("auto", options.model)
     engine = _Remembering(engine) if engine.kind == "whisper" else engine
-    ears, classify = Ears(Referee(), lambda _: engine, inline=True), None
+    ears, classify = Ears(Referee(), lambda _: engine, inline=True), meaning.classify
     langs = options.lang or language.languages()
     heading("", "commands", "cases", "right at first try", "checked", "wrong action")
     for lang in langs * bool(options.every):

@@ -18,6 +18,7 @@ from voicehost import decks, downloads
 from voicehost.dialogue.conversation import Conversation
 from voicehost.dialogue.settings import Options, Settings
 from voicehost.hearing.engines import load_engine
+from voicehost.meaning import classify
 from voicehost.referee import Referee
 from voicehost.runtime.ears import Ears
 from voicehost.samples import HEARING_RATE
@@ -59,7 +60,9 @@ def simulated(corpus: Corpus, voice: Voice, options) -> None:
     ears = Ears(Referee(), lambda _: engine, inline=True)
     for game, room in enumerate(rooms):
         setting = Options("en", LINEUPS[game % len(LINEUPS)], tutorial=False)
-        conversation = Conversation(setting, Settings(), lambda _: cards, (), rng)
+        conversation = Conversation(
+            setting, Settings(), lambda _: cards, (), rng, classify=classify
+        )
         device = SimulatedDevice(room=room, background=np.roll(noise, rng.randrange(len(noise))))
         write = print if options.transcript else lambda _: None
         show = Simulation(conversation, ears, voice, device, guests, mouths, write=write)

@@ -109,11 +109,13 @@ def test_one_reminder_and_none_when_they_are_off():
 
 def test_talk_draws_no_reply():
     table = Table.started()
-    for talk in ("not ready", "are you ready?", "ha ha", "pass me the crisps"):
+    for talk in ("are you ready?", "ha ha", "pass me the crisps"):
         assert table.say(talk) == ""
     table.match()
-    for talk in ("should we bank?", "don't bank", "I really have no idea what to do"):
+    for talk in ("should we bank?", "ha ha", "I really have no idea, what do you think?"):
         assert table.say(talk) == ""
+    assert table.say("don't bank") == "One more?"
+    table.say("no")
     assert "I heard both" in table.say("bank, one more")
     assert table.game.phase == "deciding"
 

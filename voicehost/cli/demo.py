@@ -9,6 +9,7 @@ import typer
 from typer import Option
 
 from voicehost.errors import BadInput
+from voicehost.meaning import classify
 
 PLAYERS = {"en": "Ana,Ben/Cleo,Dan", "fr": "Anna,Paul/Chloé,Hugo"}
 
@@ -59,7 +60,7 @@ def demo(
     rng.shuffle(heard)
     lineup = flags.lineup_from(PLAYERS.get(lang, PLAYERS["en"]), None)
     options = Options(lang, lineup, house=House(target), tutorial=False)
-    conversation = Conversation(options, Settings(), cards_for, heard, rng)
+    conversation = Conversation(options, Settings(), cards_for, heard, rng, classify=classify)
     with contextlib.ExitStack() as stack:
         try:
             file = out and stack.enter_context(soundfile.SoundFile(out, "w", HEARING_RATE, 1))

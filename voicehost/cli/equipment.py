@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from voicehost import downloads
+from voicehost import downloads, meaning
 from voicehost.audio import watchdog
 from voicehost.audio.device import AudioDevice
 from voicehost.audio.devices import NoSoundDevice
@@ -96,6 +96,7 @@ def set_up(stack: contextlib.ExitStack, wanted: Wanted, options: Options) -> Equ
         opening = meanwhile.submit(device.calibrate, tone("opening"))
         progress = _spoken_progress(stack, device, lang, opening)
         referee, recogniser = Referee(), recogniser_for(wanted, lang, progress)
+        meaning.shipped()  # now, and not in the middle of a game
         voice = open_voice(wanted.voice, lang, progress)
         stack.callback(voice.close)
         opening.result()

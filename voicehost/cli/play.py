@@ -14,6 +14,7 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Option
 
+from voicehost import meaning
 from voicehost.cli import flags
 from voicehost.cli.page import WatchedInbox, serve_page
 from voicehost.dialogue.conversation import Conversation
@@ -176,7 +177,7 @@ def play(
                 options = replace(options, listens=equipment.listens)
                 notices += equipment.notices + (("recording",) if record else ())
         conversation = Conversation(
-            options, settings, cards_for, memory.themes, Random(seed), packs_for
+            options, settings, cards_for, memory.themes, Random(seed), packs_for, meaning.classify
         )
         if page:
             serve_page(stack, page == "lan", page_port, effects, inbox)

@@ -9,6 +9,7 @@ from voicehost.dialogue.understanding.grammar import LONGEST_COMMAND, phrasebook
 from voicehost.dialogue.understanding.inference import Leaning, leaning
 from voicehost.dialogue.understanding.meanings import QUESTIONS, Classifier, Command, Miss
 from voicehost.dialogue.understanding.mentions import completed
+from voicehost.dialogue.understanding.names import people
 from voicehost.dialogue.understanding.words import words_of
 from voicehost.verdicts import Transcript
 
@@ -21,12 +22,12 @@ class Bar(NamedTuple):
 
 
 # Words right after a question are mostly meant for the host; those of a chatting table seldom are.
-TYPED, REPLY, CALM, AMID_TALK = Bar(0.9, 0.45), Bar(0.9, 0.5), Bar(0.95, 0.75), Bar(0.995, 0.97)
+TYPED, REPLY, CALM, AMID_TALK = Bar(0.8, 0.45), Bar(0.82, 0.5), Bar(0.92, 0.75), Bar(0.99, 0.96)
 # A transcript with less confidence than this is checked, and with less than the second, ignored.
 _TRUSTED, _NEGLIGIBLE = 0.15, 0.01
 _READINGS_WEIGHED = 3
 # A reply this short is meant for the host unless it is surely talk; a longer one, unless likely.
-_SHORT_REPLY, _SURELY_TALK, _LIKELY_TALK = 3, 0.98, 0.5
+_SHORT_REPLY, _SURELY_TALK, _LIKELY_TALK = 3, 0.95, 0.7
 _WORTH_SUGGESTING = 0.1
 # Not worth a check.
 _COURTESIES = ("hello", "thanks")
@@ -70,6 +71,8 @@ def understand(
     inferred = _inferred(heard, lean, table)
     if said and (inferred is None or lean.intent == said.wanted):
         return said
+    if said and isinstance(inferred, Command) and inferred.intent != "wait":
+        return _to_check(inferred)  # "don't bank!" may be a plea to a teammate
     return inferred or _missed(heard, lean, table)
 
 
@@ -100,9 +103,13 @@ def _inferred(heard: Utterance, lean: Leaning, table: Table) -> Command | Miss |
     bar, best = TYPED if heard.typed else spoken, heard.readings[0]
     if lean.intent is None or lean.chance < bar.check:
         return None
+    known = people(table.lang)
+    only_a_name = known.first_names.issuperset(words_of(best.text))
+    if only_a_name and lean.intent not in ("player", "names"):
+        return None
     found = completed(lean.intent, best.text, table)
     if isinstance(found, Miss):
-        return found if lean.chance >= bar.obey else None
+        return found
     asks = lean.intent not in QUESTIONS and phrasebook(table.lang).only_asks(best.text, heard.typed)
     doubt = asks or lean.chance < bar.obey or best.guessed or best.confidence < _TRUSTED
     return _to_check(found) if doubt else found
@@ -116,8 +123,10 @@ def _missed(heard: Utterance, lean: Leaning, table: Table) -> Miss:
     closed = elsewhere.intent if elsewhere and not elsewhere.everyday else lean.closed
     if closed and (heard.typed or heard.prompt_reply):
         return Miss("not_now", closed)
-    short = len(words_of(text)) <= _SHORT_REPLY
-    doubt_of_talk = _SURELY_TALK if short and heard.prompt_reply else _LIKELY_TALK
-    if lean.talk < doubt_of_talk and (heard.typed or heard.prompt_reply):
+    words, known = words_of(text), people(table.lang)
+    unsure = lean.talk < (_SURELY_TALK if len(words) <= _SHORT_REPLY else _LIKELY_TALK)
+    # A word or two that nobody would say here: a recogniser's "rugged spot" for "run it back".
+    garbled = len(words) < _SHORT_REPLY and set(words) - known.ordinary - known.first_names
+    if (unsure and heard.typed) or (heard.prompt_reply and (unsure or garbled)):
         return Miss("unclear", lean.intent if lean.chance >= _WORTH_SUGGESTING else None)
     return Miss("talk")

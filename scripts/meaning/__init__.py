@@ -1,0 +1,3 @@
+"""Trains the classifier of meaning, models/meaning.onnx."""
+
+import voicehost  # noqa: F401 (first, to turn ONNX Runtime's telemetry off)

@@ -1,0 +1,63 @@
+"""The classifier of meaning: a line in, the probability of each intent out."""
+
+import json
+import math
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+
+from voicehost import folders
+from voicehost.errors import Failure
+
+FORMAT = "1"
+MOST_PIECES = 48
+
+
+def model_path() -> Path:
+    return folders.shipped("models") / "meaning.onnx"
+
+
+def plain(text: str) -> str:
+    """What the model reads: lower case, with a comma for any pause. "@" stands for a player."""
+    text = unicodedata.normalize("NFKC", text).lower().replace("’", "'").replace("œ", "oe")
+    text = re.sub(r"\s*([,.!;:?])[\s,.!;:?]*", lambda m: "? " if "?" in m[0] else ", ", text)
+    return " ".join(re.sub(r"[^\w'@?,]|_", " ", text).split()).strip(", ")
+
+
+class Meanings:
+    def __init__(self, path: Path) -> None:
+        # These take a quarter of a second, which a game in the usual phrases never spends.
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        try:
+            self._session = onnxruntime.InferenceSession(path.read_bytes(), options)
+        except Exception as error:  # onnxruntime's errors share no class
+            raise Failure(f"{path} is missing or damaged: install voicehost again") from error
+        about = self._session.get_modelmeta().custom_metadata_map
+        if about.get("format") != FORMAT:
+            raise Failure(f"{path} is of another version: install voicehost again")
+        self.labels: list[str] = json.loads(about["labels"])
+        self._tokenizer = Tokenizer.from_str(about["tokenizer"])
+
+    def __call__(self, text: str) -> Mapping[str, float]:
+        pieces = [self._tokenizer.encode(plain(text)).ids]
+        scores: list[float] = self._session.run(None, {"pieces": pieces})[0][0].tolist()
+        odds = [math.exp(score) for score in scores]
+        total = sum(odds)
+        return {label: each / total for label, each in zip(self.labels, odds, strict=True)}
+
+
+@cache
+def shipped() -> Meanings:
+    return Meanings(model_path())
+
+
+@lru_cache(maxsize=64)
+def classify(text: str) -> Mapping[str, float]:
+    """One model serves every language."""
+    return shipped()(text)
