@@ -122,11 +122,14 @@ def _is_secret(evening: Evening, text: str, found: Command | Miss) -> bool:
     if process.extractOne(text.casefold(), usual, scorer=fuzz.ratio, score_cutoff=TYPO_LIKENESS):
         return False
     if secrets.signed(evening, text)[0] or verdicts.is_listed(evening, evening.answer.theme, text):
-        return not (isinstance(found, Command) and found.intent in replies(evening))
+        in_the_grammar = found if isinstance(found, Command) and found.basis == "said" else None
+        return not (in_the_grammar and in_the_grammar.intent in replies(evening))
     answers, masked = secrets.split_answers(evening, text), evening.options.spoken
     longest = max((len(words_of(answer)) or 1 for answer in answers), default=0)
     if isinstance(found, Command):
-        doubtful = found.basis == "unsure" and not found.among and (masked or longest == 1)
+        # One word is likelier an answer than a command in other words: "shoot", "goal".
+        lone = longest == 1 and found.basis != "said"
+        doubtful = not found.among and (lone or (masked and found.basis == "unsure"))
     else:
         is_a_name = people(evening.lang).first_names.intersection(words_of(found.text))
         no_name = masked and found.kind == "who" and found.text != "" and not is_a_name
