@@ -11,19 +11,20 @@ from voicehost.samples import HEARING_RATE, SPEAKING_RATE, Samples
 from voicehost.simulation.players import Lines
 from voicehost.voice import Voice
 
-# A pitch, and the mark that ends each line: one take played twice would be heard as one voice.
-MANNERS = ((0.88, "."), (1.08, "!"), (0.97, ","))
-ALONE = (1.0, ".")
+# A pitch, the mark that ends each line, and a delay in seconds: one take played twice, at once,
+# would be heard as one voice.
+MANNERS = ((1.08, "!", 0.0), (0.88, ".", 0.12), (0.97, ",", 0.06))
+ALONE = (1.0, ".", 0.0)
 
 
 def throats(voice: Voice, lang: str, rng: Random) -> Callable[[Lines], Samples]:
     """Mixes those who speak at once, each in a manner of their own."""
 
-    def one(text: str, pitch: float, mark: str) -> Samples:
+    def one(text: str, pitch: float, mark: str, delay_s: float) -> Samples:
         shifted = soxr.resample(
             voice.render(text + mark, lang), SPEAKING_RATE * pitch, HEARING_RATE
         )
-        return np.pad(shifted, (round(rng.uniform(0, 0.08) * HEARING_RATE), 0))
+        return np.pad(shifted, (round((delay_s + rng.uniform(0, 0.02)) * HEARING_RATE), 0))
 
     def together(lines: Lines) -> Samples:
         manners = cycle(MANNERS if len(lines) > 1 else [ALONE])
