@@ -7,7 +7,7 @@ from voicehost.dialogue.answers import Answer, Outcome
 from voicehost.dialogue.evening import Evening
 from voicehost.dialogue.script import Script
 from voicehost.dialogue.steps import verdicts
-from voicehost.dialogue.steps.cards import put_theme
+from voicehost.dialogue.steps.cards import chooses_unasked, put_theme
 from voicehost.rules.actions import Doubt, Settle
 from voicehost.rules.game import Game
 from voicehost.verdicts import Judgement, Verdict, chain_verdict
@@ -72,7 +72,7 @@ def _win(script: Script, before: Game, by_table: bool = False) -> None:
     outcome = Outcome("same", words_so_far(script.evening), "table" if by_table else "chorus")
     verdicts.show(script, before.theme.text, before.answering, outcome)
     verdicts.say_won(script, "chain_won")
-    if outcome.heard and not by_table:
+    if outcome.heard and not by_table and not chooses_unasked(script):
         script.say("chain_words", words=script.evening.wording.joined(outcome.heard))
     verdicts.follow(script, before, outcome, "chain_won")
 
