@@ -19,6 +19,7 @@ TRANSLATED = sorted({path.stem for path in FOLDER.glob("*/*.toml")} - {"words", 
 def keys(data):
     """Two levels deep: below that, a line may have more wordings in one language."""
     tables = {name: table for name, table in data.items() if isinstance(table, dict)}
+    tables.pop("respelt", None)  # keyed by the language's own words
     return set(data) | {f"{name}.{key}" for name, table in tables.items() for key in table}
 
 
