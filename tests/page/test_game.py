@@ -218,7 +218,8 @@ def test_the_link_is_read_out_and_replaced(flags):
         assert f"{first['address']} and type the code {first['code']}" in host.printed
         assert set(host.printed.splitlines()[2]) <= set(" ▀▄█")
         host.type("show the link")
-        host.until("say", first["address"])
+        address, port = first["address"].split(":")
+        host.until("say", f"{address.replace('.', ' dot ')}, colon, {' '.join(port)}")
         host.until("say", " ".join(first["code"]))
         host.type("new link")
         second = host.until("page")
