@@ -170,17 +170,21 @@ def main(argv: list[str]) -> None:
         parser.error("--errors needs another --split: what is looked at is no longer a test")
     classify = meaning.Meanings(args.classifier)
     room = args.folder and Room(args.folder, "test" if args.split == "test" else "tune")
-    rows = []
+    print(heading())
     for lang in language.languages():
         lines = lines_of(args.split, lang)
         for name, model in (("grammar alone", None), ("typed", classify)):
             show = args.errors and model is not None
             outcomes = score(lines, lambda line: typed(line.text), lang, model, show)
-            rows.append(row(f"{lang}, {name}", outcomes))
-        if room:
-            sample = Random(1).sample(lines, len(lines))[: args.spoken]
-            heard = aloud(room, sample, lang, classify)
-            exact = mean(room.is_written_exactly(line.text, lang) for line in sample)
-            outcomes = score(sample, heard.__getitem__, lang, classify, args.errors)
-            rows.append(row(f"{lang}, spoken (Whisper wrote {exact:.0%} exactly)", outcomes))
-    print(heading(), *rows, "", speed(classify, args.classifier), sep="\n")
+            print(row(f"{lang}, {name}", outcomes), flush=True)
+    for lang in language.languages() if room else ():
+        lines = lines_of(args.split, lang)
+        sample = Random(1).sample(lines, len(lines))[: args.spoken]
+        alone = {x: Heard(room.transcribe(x.text, lang), prompt_reply=True) for x in sample}
+        exact = mean(words_of(alone[line].text) == words_of(line.text) for line in sample)
+        outcomes = score(sample, alone.__getitem__, lang, classify, args.errors)
+        print(row(f"{lang}, Whisper alone ({exact:.0%} word for word)", outcomes), flush=True)
+        heard = aloud(room, sample, lang, classify)
+        outcomes = score(sample, heard.__getitem__, lang, classify, args.errors)
+        print(row(f"{lang}, spoken, as in a game", outcomes), flush=True)
+    print("", speed(classify, args.classifier), sep="\n")

@@ -12,7 +12,7 @@ from lab import synthesiser
 from lab.corpus import Corpus, Split
 from lab.mixer import Mixer
 from voicehost import folders
-from voicehost.dialogue.understanding import phrasebook, words_of
+from voicehost.dialogue.understanding import phrasebook
 from voicehost.hearing.engines import load_engine
 from voicehost.referee import Referee
 from voicehost.runtime.ears import Ears
@@ -55,9 +55,9 @@ class Room:
         speech = np.pad(synthesiser.say(text, voices[seed % len(voices)], lang), _MARGIN)
         return Mixer(self._corpus, np.random.default_rng(seed)).one_microphone([speech])
 
-    def is_written_exactly(self, text: str, lang: str) -> bool:
-        readings = self._whisper.transcribe(self.sound(text, lang), lang)
-        return bool(readings) and words_of(readings[0].text) == words_of(text)
+    def transcribe(self, text: str, lang: str) -> tuple[Transcript, ...]:
+        """Whisper alone, without the ear."""
+        return tuple(self._whisper.transcribe(self.sound(text, lang), lang))
 
     def hear(
         self, text: str, lang: str, offers: Sequence[str], asked: list[str], asides: list[str]

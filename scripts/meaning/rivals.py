@@ -54,38 +54,26 @@ def n_grams(texts: Sequence[str]) -> Features:
     return features
 
 
-def embeddings(texts: Sequence[str]) -> tuple[Features, Features]:
-    """The mean of the encoder's input vectors, and the encoder as it was published."""
+def static_embedding(texts: Sequence[str]) -> Features:
+    """The mean of the encoder's input vectors."""
     tokenizer, kept = small_tokenizer(texts)
-    network = Network(kept, len(LABELS)).eval()
+    network = Network(kept, len(LABELS))
+    vectors = network.norm(network.pieces.weight)
 
-    def through(embed: Callable[[torch.Tensor], torch.Tensor]) -> Features:
-        @torch.no_grad()
-        def features(lines: Sequence[str]) -> torch.Tensor:
-            pieces = [tokenizer.encode(line).ids for line in lines]
-            vectors = torch.zeros(len(lines), network.head.in_features)
-            for length in set(map(len, pieces)):
-                rows = [at for at, each in enumerate(pieces) if len(each) == length]
-                with torch.autocast("cpu"):
-                    vectors[rows] = embed(torch.tensor([pieces[at] for at in rows])).float()
-            return 6 * torch.nn.functional.normalize(vectors)
+    def features(lines: Sequence[str]) -> torch.Tensor:
+        means = torch.stack([vectors[tokenizer.encode(line).ids].mean(0) for line in lines])
+        return 6 * torch.nn.functional.normalize(means)
 
-        return features
-
-    return through(lambda pieces: network.norm(network.pieces(pieces)).mean(1)), through(
-        network.embed
-    )
+    return features
 
 
 def main() -> None:
     rng = random.Random(1)
     lessons = [lesson for course in courses() * 2 for lesson in course.epoch(rng)]
     texts = [lesson.text for lesson in lessons]
-    static, frozen = embeddings(texts)
     rivals = {
         "n-grams": linear(n_grams(texts), lessons, 1e-7),
-        "static embedding": linear(static, lessons, 1e-6),
-        "frozen encoder": linear(frozen, lessons, 1e-6),
+        "static embedding": linear(static_embedding(texts), lessons, 1e-6),
         "tuned encoder (shipped)": meaning.classify,
     }
     print(bench.heading())
