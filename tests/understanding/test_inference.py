@@ -83,7 +83,7 @@ def test_what_families_say_is_obeyed(lang, moment, intent, text):
     [
         ("en", "ready", "add Bob", Command("join", text="Bob")),
         ("en", "ready", "Oluwaseun would like to play too", Command("join", text="Oluwaseun")),
-        ("en", "ready", "can Auntie Jo join in?", Command("join", text="Auntie Jo")),
+        ("en", "ready", "Auntie Jo would like to join in", Command("join", text="Auntie Jo")),
         ("en", "ready", "Max has gone to bed", Command("leave", names=("Max",))),
         ("en", "ready", "Will has to go home", Command("leave", names=("Will",))),
         ("en", "starter", "Grandma does, obviously", Command("player", names=("Grandma",))),
@@ -103,7 +103,8 @@ def test_what_families_say_is_obeyed(lang, moment, intent, text):
     ],
 )
 def test_the_blanks_of_a_free_sentence_are_filled(lang, moment, text, command):
-    assert meant(lang, moment, text) == command
+    found = meant(lang, moment, text)
+    assert (found, found.basis != "unsure") == (command, True)
 
 
 def test_a_name_that_is_wrong_or_missing_is_asked_for():

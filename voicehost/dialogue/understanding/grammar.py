@@ -1,5 +1,6 @@
 """The phrase grammar: the usual ways to say each command. Talk about one is not the command."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -162,7 +163,9 @@ class Phrasebook:
         if not text.rstrip(" !").endswith("?") or not (typed or len(words) > 1):
             return False
         starts = {start for start, _ in _cores(len(words), self._padding_in(text, words))}
-        return not any(words[i : i + len(r)] == r for r in self._requests for i in starts)
+        starts |= {len(words_of(text[: comma.start()])) for comma in re.finditer("[,.!]", text)}
+        openers = (words[i:-1][: len(r)] == r for r in self._requests for i in starts)
+        return not any(openers)
 
     def is_long(self, text: str) -> bool:
         """Whether more than one word is left without padding: too much for an answer alone."""

@@ -1,6 +1,5 @@
 """The players, newcomers and numbers in a free sentence: the blanks of an inferred command."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -80,8 +79,8 @@ def _new_names(text: str, taken: list[Mention], table: Table) -> list[str]:
     return ["".join(run) for run in runs] or strange
 
 
-def _numbers(text: str, intent: str, table: Table) -> Iterator[int]:
-    """Plain numbers first; "one" last, since it is mostly a pronoun or an article."""
+def _numbers(text: str, intent: str, table: Table) -> list[int]:
+    """With "one" only if there is no other, since it is mostly a pronoun or an article."""
     spans = word_spans(text)
     found, at = [], 0
     while at < len(spans):
@@ -90,12 +89,11 @@ def _numbers(text: str, intent: str, table: Table) -> Iterator[int]:
         size, value = next(((n, v) for n, v in counted[::-1] if v is not None), (1, None))
         found += [] if value is None else [value]
         at += size
-    yield from (n for n in found if n != 1)
+    plain = [n for n in found if n != 1]
     if intent == "pick":
-        ordinals = (number(span.group(), intent, table.lang) for span in spans if len(span[0]) > 4)
-        yield from filter(None, ordinals)
-    if intent in ("pick", "head_count") or "1" in words_of(text):
-        yield from found
+        long = (span.group() for span in spans if len(span.group()) > 4)
+        plain += filter(None, (number(word, intent, table.lang) for word in long))
+    return plain or (found if intent in ("pick", "head_count") or "1" in words_of(text) else [])
 
 
 def completed(intent: str, text: str, table: Table) -> Command | Miss:
@@ -111,7 +109,7 @@ def completed(intent: str, text: str, table: Table) -> Command | Miss:
         chosen = max(numbers) if intent == "series" else numbers[0]
         command = replace(command, number=chosen, basis="unsure" if doubt else "inferred")
     elif intent == "joker":
-        command = replace(command, number=next(_numbers(text, intent, table), None))
+        command = replace(command, number=next(iter(_numbers(text, intent, table)), None))
     elif intent == "explain":
         about = not topic_cues(table.lang).isdisjoint(words_of(text))
         return replace(command, text=text * about)
