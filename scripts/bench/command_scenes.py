@@ -12,13 +12,17 @@ from lab import synthesiser
 from lab.corpus import Corpus
 from lab.scenes import Stage
 from voicehost import lang as language
+from voicehost.audio.device import BLOCK, Block
 from voicehost.audio.sounds import Recording
 from voicehost.dialogue.understanding import expand, phrasebook
 from voicehost.hearing.listener import Listener
 from voicehost.judge.commands import Offer
 from voicehost.referee import phrases
 from voicehost.referee.finding import Finder
+from voicehost.runtime.endpointing import HEAD_START_S, around
 from voicehost.runtime.interpreter import offer_of
+from voicehost.runtime.tape import Tape
+from voicehost.runtime.utterances import IN_FULL_AFTER_S
 from voicehost.samples import HEARING_RATE, Samples
 
 # The replies to each question; the first two are on offer.
@@ -67,7 +71,9 @@ def script(lang: str) -> Iterator[tuple[str, str, str, str]]:
 
 
 def stage_for(corpus: Corpus, *name: object) -> Stage:
-    return Stage(corpus, np.random.default_rng(zlib.crc32(repr(name).encode())), start_s=0.5)
+    return Stage(
+        corpus, np.random.default_rng(zlib.crc32(repr(name).encode())), start_s=1.2, length_s=3.4
+    )
 
 
 def synthetic(corpus: Corpus, lang: str, party: bool = False, takes: int = 1) -> Iterator[Said]:
@@ -119,21 +125,37 @@ def _cases(corpus: Corpus, lang: str, share: float) -> Iterator[tuple[Said, Offe
             if number % round((1 + party) / share) == 0:
                 yield said, offer_at(said.moment, lang)
     yield from _with_real_words(corpus, lang, round(500 * share))
-    for number, snatch in zip(range(round(1200 * share)), _snatches(corpus, lang), strict=False):
+    for number, snatch in zip(range(round(900 * share)), _snatches(corpus, lang), strict=False):
         stage = stage_for(corpus, "talk", number)
         moment = stage.pick(list(MOMENTS))
         samples = stage.one_microphone([stage.place(snatch)])
         yield Said("talk", moment, "", str(number), samples), offer_at(moment, lang)
 
 
+def _utterances(samples: Samples, rng: np.random.Generator) -> Iterator[tuple[Samples, bool]]:
+    """As the live game cuts them out, and whether each is the loudest."""
+    tape = Tape()
+    for block in samples[: len(samples) // BLOCK * BLOCK].reshape(-1, BLOCK):
+        tape.add(Block(tape.now_s, block))
+    for voice in tape.voices:
+        start_s, end_s = around(tape, voice, echo_removed=False)
+        end_s = min(end_s, voice.end_s + rng.choice([HEAD_START_S, IN_FULL_AFTER_S]))
+        yield tape.between(start_s, end_s), voice.peak_db == max(v.peak_db for v in tape.voices)
+
+
 def command_examples(corpus: Corpus, listener: Listener, share: float):
-    finder = Finder(listener, None)
+    finder, rng = Finder(listener, None), np.random.default_rng(0)
     for lang in language.languages():
         for number, (said, offer) in enumerate(_cases(corpus, lang, share)):
-            guess = phrases.guess(finder, said.samples, offer, lang)
-            if guess and (meaning := offer.meaning(guess.phrase)):
-                right = bool(said.intent) and meaning == offer.meaning(said.text)
+            for samples, loudest in _utterances(said.samples, rng):
+                guess = phrases.guess(finder, samples, offer, lang)
+                if not (guess and (meaning := offer.meaning(guess.phrase))):
+                    continue
+                right = loudest and bool(said.intent) and meaning == offer.meaning(said.text)
+                row = said.row if loudest else "background"
                 # A chatting table's "go on" or "yes" is ignored, however well it is heard.
-                chat = getattr(meaning, "everyday", False) or said.moment in ("confirm", "ruling")
-                row = "small talk" if said.row == "talk" and chat else said.row
+                if row == "talk" and (
+                    getattr(meaning, "everyday", False) or "yes" in offer.phrases
+                ):
+                    row = "small talk"
                 yield "command", Example(row, lang, said.text, guess.clues, right, number)

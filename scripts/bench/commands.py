@@ -15,6 +15,7 @@ from lab.mixer import gain, through
 from voicehost import lang as language
 from voicehost import meaning
 from voicehost.audio.device import BLOCK, Block
+from voicehost.audio.speech import FRAME
 from voicehost.dialogue.messages import Heard
 from voicehost.dialogue.understanding import Command, understand
 from voicehost.hearing.engines import load_engine
@@ -32,7 +33,14 @@ REPLY_AT_S, AMID_TALK_AT_S, AFTER_S = 1.5, 7.0, 3.0
 REAL = {"go": ("ready", "ready"), "stop": ("bank_or_risk", "bank")}
 
 
-def hear(ears: Ears, sound: Samples, moment: str, lang: str, classify=None) -> Iterator[Command]:
+def hear(
+    ears: Ears,
+    sound: Samples,
+    moment: str,
+    lang: str,
+    classify=None,
+    players_db: float | None = None,
+) -> Iterator[Command]:
     """Each command that the host would act on or check, its question having just ended."""
 
     def meaning(heard: Heard):
@@ -42,6 +50,8 @@ def hear(ears: Ears, sound: Samples, moment: str, lang: str, classify=None) -> I
         return isinstance(found := meaning(heard), Command) and found.basis != "unsure"
 
     tape, interpreter = Tape(), Commands(ears, lang, offer_at(moment, lang))
+    if players_db is not None:
+        tape.was_a_player(players_db)
     voices = Utterances(tape, 0, interpreter, is_command, LONGEST_COMMAND_S)
     for block in sound[: len(sound) // BLOCK * BLOCK].reshape(-1, BLOCK):
         tape.add(Block(tape.now_s, block))
@@ -76,7 +86,10 @@ def _understood(ears: Ears, corpus: Corpus, lang: str, every: int, classify) -> 
                 stage = stage_for(corpus, lang, number, talking)
                 stage = replace(stage, start_s=start_s, length_s=start_s + AFTER_S)
                 sound = stage.one_microphone([stage.place(voice)], party=talking)
-                found = outcome(hear(ears, sound, moment, lang, classify), intent)
+                # Earlier in the game the host has heard how loud the players are, roughly.
+                peak = sound[: len(sound) // FRAME * FRAME].reshape(-1, FRAME).std(axis=1).max()
+                players_db = 20 * np.log10(peak) + stage.rng.uniform(-6, 6)
+                found = outcome(hear(ears, sound, moment, lang, classify, players_db), intent)
                 outcomes[group + ", amid talk" * talking][found] += 1
     for group, found in outcomes.items():
         shares = (percent(found, name, digits=1) for name in ("right", "checked", "wrong"))

@@ -39,6 +39,10 @@ def chance(log_odds: float) -> float:
     return 0.5 + math.tanh(log_odds / 2) / 2
 
 
+def log_odds(probability: float) -> float:
+    return math.log((probability + 1e-6) / (1 - probability + 1e-6))
+
+
 def prior(candidates: Candidates) -> Numbers:
     listed = math.log(_LISTED_SHARE / max(candidates.list_size, _USUAL_LIST))
     unlisted = math.log((1 - _LISTED_SHARE) / max(candidates.vocabulary_size, 1))

@@ -34,7 +34,9 @@ class Offer:
         }
 
 
-def likeliest(evidence: Evidence, offer: Offer, seconds: float) -> tuple[str, Clues] | None:
+def likeliest(
+    evidence: Evidence, offer: Offer, seconds: float, above_room_db: float
+) -> tuple[str, Clues] | None:
     """The phrase, and the clues that its meaning is what was meant."""
     candidates, counts = evidence.candidates, Counter(offer.kinds.values())
     kinds = [offer.kinds.get(text) for text in candidates.texts]
@@ -67,6 +69,8 @@ def likeliest(evidence: Evidence, offer: Offer, seconds: float) -> tuple[str, Cl
         "spelt": max(float(evidence.spelt[best].mean()) / length, -6),
         "spelt_behind": max(float(phones[alike].max() - phones.max()), -15),
         "voiced": tempered(total(evidence.voices[1:]) - float(evidence.voices[0])),
+        "above_room_db": min(above_room_db, 25),
+        "haze": min(float(evidence.haze.mean()) / length, 3),
         "length": min(length, 10),
         "too_long": max(seconds - 0.45 - 0.07 * length, 0),
         "offered": float(kinds[best] == "offered"),

@@ -36,12 +36,11 @@ class Referee:
 
         A recogniser changes no verdict: it only helps to name unlisted words.
         """
-        if chorus is not None:
-            judgement = self.shouts.rule(chorus, question).judgement
-            if not turns or judgement.verdict not in ("unsure", "silent"):
-                return judgement
+        of_shout = None if chorus is None else self.shouts.rule(chorus, question).judgement
+        if of_shout and (not turns or of_shout.verdict not in ("unsure", "silent")):
+            return of_shout
         heard = self.turns.hear(turns, question)
-        judgement = self.turns.rule(heard, question, chorus)
+        judgement = self.turns.rule(heard, question, chorus, of_shout)
         if engine is None or all(judgement.heard):
             return judgement
 

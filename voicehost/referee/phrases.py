@@ -34,7 +34,7 @@ def guess(finder: Finder, samples: Samples, offer: Offer, lang: str) -> Guess | 
     if sound.seconds > LONGEST_PHRASE_S:
         return None
     (found,) = finder.hear([(recording, sound)], on_offer(offer, lang), lang)
-    likeliest = commands.likeliest(found.evidence, offer, sound.seconds)
+    likeliest = commands.likeliest(found.evidence, offer, sound.seconds, -recording.floor_db)
     return likeliest and Guess(*likeliest, found)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from voicehost.audio.sounds import Recording
 from voicehost.audio.speech import mono
 from voicehost.hearing.listener import Sayings
-from voicehost.judge import shout, turns, words
+from voicehost.judge import beliefs, shout, turns, words
 from voicehost.judge.leaning import Leaning
 from voicehost.referee import sayings
 from voicehost.referee.finding import Finder, Found, is_audible
@@ -47,7 +47,11 @@ class SpeakerTurns:
         return checked.text if agreed else self._finder.word(checked, lang)
 
     def rule(
-        self, heard: Sequence[Found | None], question: Question, chorus: Samples | None = None
+        self,
+        heard: Sequence[Found | None],
+        question: Question,
+        chorus: Samples | None = None,
+        of_shout: Judgement | None = None,
     ) -> Judgement:
         found = [each for each in heard if each]
         if len(found) < len(heard):
@@ -56,7 +60,10 @@ class SpeakerTurns:
             if not found:
                 return Judgement("silent", 0.0, named, silent)
             return Judgement("unsure", turns.P_SAME_UNHEARD, named, silent)
-        judgement = self._compare(found, question)
+        # A shout that leant towards a match asks more of a difference: a turn may be a remark.
+        leant = beliefs.log_odds(of_shout.p_same) if of_shout else 0
+        leaning = replace(self.leaning, different=self.leaning.different + min(max(leant, 0), 2))
+        judgement = self._compare(found, question, leaning)
         echoing = tuple(i for i, each in enumerate(found) if each.text in sayings.echoes(question))
         if judgement.verdict != "same" and 0 < len(echoing) < len(found):
             return Judgement("unsure", turns.P_SAME_UNHEARD, judgement.heard, wordless=echoing)
@@ -64,13 +71,13 @@ class SpeakerTurns:
             return Judgement("unsure", 0.5, judgement.heard, contradicted=True)
         return judgement
 
-    def _compare(self, found: Sequence[Found], question: Question) -> Judgement:
+    def _compare(self, found: Sequence[Found], question: Question, leaning: Leaning) -> Judgement:
         evidence = self._finder.together(found, question)
-        judgement = turns.rule(evidence, question, self._calibration, self.leaning)
+        judgement = turns.rule(evidence, question, self._calibration, leaning)
         if judgement.p_same < _PLAINLY_SAME and (suspects := self._wrappings(found, question)):
             evidence = self._finder.together(found, question, suspects)
             if len({each.candidates.texts[words.best_of(each)] for each in evidence}) == 1:
-                return turns.rule(evidence, question, self._calibration, self.leaning)
+                return turns.rule(evidence, question, self._calibration, leaning)
         return judgement
 
     def _wrappings(self, found: Sequence[Found], question: Question) -> Sayings:

@@ -5,10 +5,15 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from voicehost.audio.sounds import STEP, STEP_S, Recording
+from voicehost.audio.speech import mono
 from voicehost.judge.delivery import P_SAME_DOUBTED
 from voicehost.referee.shouts import SILENT, Ruling
 from voicehost.runtime.ears import result_of
-from voicehost.runtime.tape import PAUSE_S, Tape, Voiced
+from voicehost.runtime.tape import PAUSE_S, RING_S, Tape, Voiced
+from voicehost.samples import Samples
 from voicehost.verdicts import Judgement, Question
 
 # The ear is asked this early in a pause, and a pause this short ends what it finds complete.
@@ -30,6 +35,7 @@ OVER_THE_THEME_S = 0.45
 LEAD_S, TRAIL_S = 0.3, 0.25
 # Speech is noticed a little after it starts.
 NOTICED_AFTER_S = 0.1
+_RISE_DB = 5.0
 _UNSURE = Judgement("unsure", P_SAME_DOUBTED)
 
 
@@ -78,8 +84,11 @@ class ShoutWindow:
         tape, opens_s = self._tape, self._opens_s
         edge_s = opens_s - OVER_THE_THEME_S if self._lightning else opens_s + COUNTING_ALONG_S
         voices = tape.voices_after(edge_s)
-        if not voices:
-            return self._nobody() if self._time_is_up() else None
+        near = [voice for voice in voices if not tape.is_far_off(voice)]
+        if not near and not self._time_is_up():
+            return None
+        if not (voices := near or voices):
+            return self._nobody()
         open_s = tape.heard_s - max(voices[0].start_s, opens_s)
         longest_s = min(LONGEST_SHOUT_S + OPEN_FOR_S * self._stretch, LONGEST_UNTIMED_S)
         overdue = open_s >= longest_s
@@ -152,6 +161,16 @@ class ShoutWindow:
             return max(first.start_s - LEAD_S, opens_s - 1.2), True
         earliest_s = opens_s - (LEAD_S if self._echo_removed else 0.06)
         return max(first.start_s - LEAD_S, earliest_s), False
+
+
+def without_ringing(samples: Samples) -> Samples:
+    """Leaves out the dying away of the host's last sound, which would pass for a first voice."""
+    levels = Recording(mono(samples)).levels_db[: round(RING_S / STEP_S)]
+    lowest = np.minimum.accumulate(levels[1:])
+    rises = np.flatnonzero(levels[1:] > lowest + _RISE_DB)
+    if not len(rises) or levels[1] < lowest[rises[0]] + _RISE_DB:
+        return samples
+    return samples[int(levels[1 : rises[0] + 1].argmin()) * STEP :]
 
 
 def around(tape: Tape, voice: Voiced, echo_removed: bool) -> tuple[float, float]:

@@ -16,7 +16,7 @@ from voicehost.samples import Samples
 from voicehost.verdicts import Question, Relevance, Transcript
 
 # Words just after a question are mostly meant for the host; those of a chatting table seldom are.
-Setting = Literal["reply", "calm", "amid_talk"]
+Setting = Literal["reply", "calm", "amid_talk", "far_off"]
 Readings = tuple[Transcript, ...]
 
 # A recogniser makes this many words out of any noise.
@@ -71,16 +71,18 @@ class Commands:
         if guess is None or self.offer.meaning(guess.phrase) is None:
             return Reading(), ""
         fit = referee.calibration("command", self.lang)
-        odds = fit.odds(guess.clues)
-        if odds >= fit.cutoffs[setting]:
-            complete = not phrases.may_go_on(guess, self.offer) and setting != "amid_talk"
-            return Reading((Transcript(guess.phrase),), True, complete), guess.phrase
-        likely = fit.cutoffs["borne_out" if setting == "amid_talk" else "likely"]
-        return Reading(), guess.phrase if odds >= likely else ""
+        odds, wary = fit.odds(guess.clues), setting in ("amid_talk", "far_off")
+        if odds >= fit.cutoffs["amid_talk" if wary else setting]:
+            # A phrase that only just passes may be the start of another.
+            plain = odds >= fit.cutoffs["borne_out"] and not phrases.may_go_on(guess, self.offer)
+            return Reading((Transcript(guess.phrase),), True, plain and not wary), guess.phrase
+        return Reading(), guess.phrase if odds >= fit.cutoffs[
+            "borne_out" if wary else "likely"
+        ] else ""
 
     def _by_both(self, samples: Samples, setting: Setting, engine: Engine | None) -> Reading:
         reading, likely = self._by_ear(self.ears.referee, samples, setting)
-        if reading.sure:
+        if reading.sure or (setting == "far_off" and not likely):
             return reading
         replies = [phrase for phrase, kind in self.offer.phrases.items() if kind != "aside"]
         read = tuple(engine.transcribe(samples, self.lang, replies)) if engine else ()
@@ -90,7 +92,7 @@ class Commands:
             # The ear knew this phrase too, and must bear the recogniser out.
             borne_out = likely and meaning(likely) == meaning(" ".join(words))
             return Reading(read if borne_out else ())
-        if likely and setting != "amid_talk" and len(words) <= len(likely.split()) + 1:
+        if likely and setting in ("reply", "calm") and len(words) <= len(likely.split()) + 1:
             hunch = (Transcript(likely, 0.5, guessed=True),)
             # A recogniser writes "thanks" for "bank".
             stray = short and likely in replies and words not in map(words_of, replies)

@@ -10,15 +10,15 @@ from voicehost.referee.shouts import Ruling
 from voicehost.referee.speaker_turns import with_names
 from voicehost.runtime.answers import Answer, Turn
 from voicehost.runtime.ears import result_of
-from voicehost.runtime.endpointing import ShoutWindow
+from voicehost.runtime.endpointing import NOTICED_AFTER_S, ShoutWindow, without_ringing
 from voicehost.runtime.interpreter import Turns
 from voicehost.runtime.room import Room
-from voicehost.runtime.tape import PAUSE_S
+from voicehost.runtime.tape import RING_S
 from voicehost.runtime.utterances import Utterance, Utterances
 from voicehost.samples import Samples
 from voicehost.verdicts import Question
 
-SECOND_THOUGHTS_S, LONGEST_SECOND_THOUGHTS_S = 0.7, 2.0
+SECOND_THOUGHTS_S, ELSEWHERE_S, LONGEST_ANSWER_S = 0.8, 2.5, 1.5
 LONGEST_TURN_S = 7.0
 # A beat waits for laughter to drop, but not for ever.
 LONGEST_LAUGH_S = 4.0
@@ -65,8 +65,9 @@ def speaker_turn(
         if utterance and utterance.heard.text and room.conversation.is_command(utterance.heard):
             yield utterance.heard
         elif utterance and utterance.found:
-            held = utterance if held is None or _outdoes(utterance, held) else held
-        if held and held.found and not _may_be_a_remark(room, held, voices):
+            rivals = (held or utterance, utterance)
+            held = min(rivals, key=lambda u: (_patience_s(room, u, opens_s), -u.voice.peak_db))
+        if held and held.found and _has_waited(room, held, voices, opens_s):
             answer = room.answers.setdefault(listen.theme_id, Answer(question))
             answer.turns[listen.slot] = Turn(held.samples, held.found, held.heard.text)
             heard, held = held.heard, None
@@ -75,24 +76,28 @@ def speaker_turn(
         yield Quiet() if late_s >= (LONGEST_TURN_S if voices.speaking or held else 0) else None
 
 
-def _outdoes(new: Utterance, held: Utterance) -> bool:
-    assert new.found
-    return new.found.listed or float(np.abs(new.samples).max()) > float(np.abs(held.samples).max())
+def _patience_s(room: Room, turn: Utterance, opens_s: float) -> float:
+    """Nobody can tell who spoke: the odder a sound, the longer a likelier one is awaited."""
+    assert turn.found
+    if turn.found.listed and turn.heard.text:
+        return 0
+    if room.tape.is_far_off(turn.voice) or turn.voice.start_s < opens_s + NOTICED_AFTER_S:
+        return ELSEWHERE_S
+    return 0 if turn.found.listed or turn.heard.text else SECOND_THOUGHTS_S
 
 
-def _may_be_a_remark(room: Room, held: Utterance, voices: Utterances) -> bool:
-    """One microphone cannot tell who spoke, so an odd word leaves a moment for a likelier one."""
-    assert held.found
-    if held.found.listed:
-        return False
-    waited_s = room.tape.heard_s - held.voice.end_s
-    patience_s = SECOND_THOUGHTS_S if not held.heard.text else PAUSE_S
-    return waited_s < (LONGEST_SECOND_THOUGHTS_S if voices.speaking else patience_s)
+def _has_waited(room: Room, turn: Utterance, voices: Utterances, opens_s: float) -> bool:
+    patience_s = _patience_s(room, turn, opens_s)
+    if patience_s and voices.speaking:
+        patience_s += LONGEST_ANSWER_S
+    return room.tape.heard_s - turn.voice.end_s >= patience_s
 
 
 def shout(room: Room, listen: Listen, question: Question, opens_s: float) -> Iterator[Input | None]:
     def recording(start_s: float, end_s: float) -> Samples:
-        return _own_microphones(room.tape.between(start_s, end_s, each=True), listen)
+        samples = _own_microphones(room.tape.between(start_s, end_s, each=True), listen)
+        rings = opens_s - NOTICED_AFTER_S < start_s < opens_s + RING_S
+        return without_ringing(samples) if rings else samples
 
     def judge(start_s: float, end_s: float) -> Future[Ruling]:
         samples = recording(start_s, end_s)
@@ -111,7 +116,8 @@ def judged_turns(room: Room, request: JudgeTurns) -> Iterator[Input | None]:
     answer = room.answers[request.theme_id]
     turns = [turn for _, turn in sorted(answer.turns.items())]
     heard, question = [turn.found for turn in turns], request.question
-    job = room.ears.submit(lambda referee: referee.turns.rule(heard, question, answer.chorus))
+    shouted = answer.chorus, answer.of_shout
+    job = room.ears.submit(lambda referee: referee.turns.rule(heard, question, *shouted))
     while not job.done():
         yield None
     answer.of_turns = with_names(result_of(job), [turn.word for turn in turns])

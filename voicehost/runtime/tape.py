@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from dataclasses import dataclass
+from statistics import median_low
 
 import numpy as np
 
@@ -21,6 +22,7 @@ PEAKS_ABOVE_DB, LASTS_ABOVE_DB, NEAR_PEAK_DB = 8.0, 4.0, 12.0
 ROOM_FRAMES, PEAK_FRAMES, ONSET_FRAMES = 94, 16, 4
 # A murmur is even. What stands further above the room's lulls is the table's own talk.
 MURMUR_DB = 8.0
+FAR_OFF_DB = 12.0
 QUIET_DB = -35.0
 NO_SIGNAL = 2e-6
 
@@ -45,6 +47,8 @@ class Tape:
         # When the room last had lulls.
         self.quiet_at_s = 0.0
         self.voices: deque[Voiced] = deque(maxlen=64)
+        # The peaks of the last voices that surely were a player's.
+        self._players_db: deque[float] = deque(maxlen=9)
         self._blocks: deque[Block] = deque()
         self._host: deque[_HostSound] = deque(maxlen=16)
         self._finder = SpeechFinder()
@@ -57,6 +61,13 @@ class Tape:
     def heard_s(self) -> float:
         """How far `voices` is up to date."""
         return self.now_s - len(self._pending) / HEARING_RATE
+
+    def was_a_player(self, peak_db: float) -> None:
+        self._players_db.append(peak_db)
+
+    def is_far_off(self, voice: Voiced) -> bool:
+        """The ear hears any level alike, but a voice far below the players' is not theirs."""
+        return bool(self._players_db) and voice.peak_db < median_low(self._players_db) - FAR_OFF_DB
 
     def host_sounds(self, span: Span, speech: bool) -> None:
         self._host.append(_HostSound(span.start_s, span.end_s, speech))

@@ -67,6 +67,8 @@ class Utterances:
         self._job = None
 
     def _setting(self, voice: Voiced, asked: bool) -> Setting:
+        if self._tape.is_far_off(voice):
+            return "far_off"
         earlier = self._tape.voices_after(max(self._opened_s, voice.start_s - TALK_WITHIN_S))
         near = (v for v in earlier if v.peak_db > voice.peak_db - FURTHER_OFF_DB)
         if sum(v.end_s - v.start_s for v in near if v.start_s < voice.start_s) > TALK_S:
@@ -98,8 +100,10 @@ class Utterances:
             seconds=length_s,
             microphone=loudest_microphone(apart) if apart.ndim == 2 else None,
             prompt_reply=setting == "reply",
-            amid_talk=setting == "amid_talk",
+            amid_talk=setting in ("amid_talk", "far_off"),
         )
+        if reading.sure and reading.readings:
+            tape.was_a_player(voice.peak_db)
         if reading.otherwise is not None and not self._is_command(heard):
             heard = replace(heard, readings=reading.otherwise)
         return Utterance(heard, job.samples if job else apart, voice, reading.found)
