@@ -1,15 +1,14 @@
 import contextlib
 from random import Random
 
+import numpy as np
 import pytest
 
+from lab import synthesiser
 from tests.party import Party
 from tests.process import Host
-from voicehost import downloads
 from voicehost.simulation.players import Players
-from voicehost.simulation.throats import throats
 from voicehost.store.memory import Memory
-from voicehost.voice import Voice
 
 FRUIT = '["banana", "watermelon", "cherry", "orange"]'
 DECK = f"""
@@ -54,8 +53,16 @@ class Scripted(Players):
 
 @pytest.fixture(scope="session")
 def mouths():
-    with contextlib.closing(Voice("piper", downloads.voice_path)) as voice:
-        yield throats(voice, "en", Random(0))
+    """Flite's voices, which say a thing the same way every time."""
+
+    def together(lines):
+        voices = ("rms", "slt", "awb")
+        takes = [
+            synthesiser.say(text, f"flite:{voices[i]}", "en") for i, (_, text) in enumerate(lines)
+        ]
+        return np.sum([np.pad(t, (0, max(map(len, takes)) - len(t))) for t in takes], axis=0)
+
+    return together
 
 
 @pytest.fixture

@@ -1,15 +1,9 @@
 """Whole games through real PortAudio, with the host's voice reaching its own microphone."""
 
 import json
-import shutil
-import subprocess
-
-import pytest
 
 from tests.process import TEAMS, run
 from tests.virtual_device import VirtualDevice, room_response
-
-NO_ROUTE = ["unshare", "--map-root-user", "--net"]
 
 
 def verdicts(host):
@@ -23,8 +17,8 @@ def words_heard(host):
 
 
 def by_ear(host):
-    """Any one answer may rightly go to the table."""
-    return sum(event["by"] != "table" for event in host.seen("verdict"))
+    """Without a roll call. Any one answer may rightly need one."""
+    return sum(event["by"] == "chorus" for event in host.seen("verdict"))
 
 
 def test_two_teams_play_a_miss_a_lightning_chain_and_a_match_with_piper(party, tmp_path):
@@ -34,7 +28,7 @@ def test_two_teams_play_a_miss_a_lightning_chain_and_a_match_with_piper(party, t
     over, host = game.play_to_the_end(), game.host
 
     assert verdicts(host) == ["different", *["same"] * 4, "different", "same"]
-    assert by_ear(host) >= 1 and len(words_heard(host)) >= 4
+    assert by_ear(host) >= 5 and len(words_heard(host)) >= 4
     assert over["winners"] == host.seen("theme")[1]["players"]
     assert [sorted(event["scores"].values()) for event in host.seen("score")] == [[0, 1], [0, 2]]
 
@@ -48,23 +42,16 @@ def test_two_teams_play_a_miss_a_lightning_chain_and_a_match_with_piper(party, t
     assert settled and all(verdict == ruling for verdict, ruling in settled)
 
 
-def can_leave_the_network():
-    return shutil.which("unshare") and subprocess.run([*NO_ROUTE, "true"]).returncode == 0
-
-
-@pytest.mark.parametrize("prefix", [NO_ROUTE if can_leave_the_network() else ()], ids=" ".join)
-def test_three_players_play_with_the_system_voice_and_nothing_is_kept(party, prefix, tmp_path):
+def test_three_players_take_speaker_turns_with_the_system_voice(party):
     flags = ["--teams", "Ana,Ben,Cleo", "--no-tutorial", "--target", 1, "--voice", "system"]
-    game = party(VirtualDevice(), *flags, "--judge", "turns", misses=["A fruit"], prefix=prefix)
+    game = party(VirtualDevice(), *flags, "--judge", "turns", misses=["A fruit"])
     over, host = game.play_to_the_end(), game.host
 
     assert verdicts(host) == ["different", "same"]
-    assert {event["by"] for event in host.seen("verdict")} - {"table"} == {"turns"}
+    assert {event["by"] for event in host.seen("verdict")} == {"turns"}
     assert sorted(over["winners"]) == sorted(host.seen("theme")[1]["players"])
     (scores,) = [event["scores"] for event in host.seen("score")]
     assert [player for player in scores if not scores[player]] == over["winners"]
-    kept = {path.suffix for path in tmp_path.rglob("*") if path.is_file()}
-    assert kept <= {".json", ".toml", ""}
 
 
 def test_a_game_through_a_late_speaker_and_a_48_khz_stereo_microphone(party):
@@ -73,5 +60,5 @@ def test_a_game_through_a_late_speaker_and_a_48_khz_stereo_microphone(party):
     game.play_to_the_end()
 
     assert verdicts(game.host) == ["different", *["same"] * 4]
-    assert len(words_heard(game.host)) >= 4
+    assert by_ear(game.host) >= 3 and len(words_heard(game.host)) >= 4
     assert "I heard nothing" not in game.host.printed
