@@ -42,8 +42,7 @@ def listed_folders():
     return [*map(os.path.expandvars, listed), *HARMLESS]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("voice", ["piper", "system"])
+@pytest.mark.parametrize("voice", ["piper", pytest.param("system", marks=pytest.mark.slow)])
 def test_a_whole_spoken_game_uses_no_network_and_keeps_no_sound(party, trace, voice):
     flags = ["--teams", "Pia,Quin,Rex", "--no-tutorial", "--target", 1, "--voice", voice, "--page"]
     hardware = VirtualDevice()
