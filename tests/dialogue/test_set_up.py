@@ -41,6 +41,13 @@ def test_given_teams_leave_one_question():
     assert "First to 7" not in Table().greeting
 
 
+def test_no_thanks_to_de_la_muerte_is_the_classic_game():
+    table = Table(lineup=None, head_count=4, muerte=None)
+    assert "Muerte" in table.say("yes")
+    table.say("no thanks")
+    assert (table.awaits, table.evening.house.muerte) == ("starter", False)
+
+
 def test_the_tutorial_is_offered_once_and_its_card_costs_nothing():
     table = Table(lineup=None, head_count=4, muerte=False, tutorial=True)
     assert "tutorial" in table.say("yes")

@@ -118,7 +118,9 @@ QUESTIONS: dict[type[q.Asked], Leads] = {
         on("yes ready", set_up.teams_agreed) | on("no", set_up.teams_refused) | _WHO_PLAYS,
         introductions.introduce,
     ),
-    q.Variant: Leads(on("classic muerte you_pick", set_up.variant_chosen), introductions.introduce),
+    q.Variant: Leads(
+        on("classic muerte you_pick no", set_up.variant_chosen), introductions.introduce
+    ),
     q.TutorialOffer: Leads(
         on("yes tutorial", set_up.take_tutorial) | on("no skip", just(set_up.ask_starter))
     ),
