@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench import fitting
-from bench.command_scenes import command_examples
-from bench.fitting import Example
+from lab import fitting
+from lab.command_scenes import command_examples
 from lab.corpus import Corpus
+from lab.fitting import Example
 from lab.scenes import Scene, scenes
 from voicehost.audio.microphones import speakers_in
 from voicehost.audio.sounds import Recording

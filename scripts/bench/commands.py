@@ -7,65 +7,24 @@ from functools import cache
 
 import numpy as np
 
-from bench.command_scenes import ASIDES, MOMENTS, offer_at, script, stage_for
 from bench.report import heading, parser_for, percent, row
 from lab import synthesiser
+from lab.command_scenes import script, stage_for
 from lab.corpus import Corpus
+from lab.hearing_commands import hear, outcome
 from lab.mixer import gain, through
 from voicehost import lang as language
 from voicehost import meaning
-from voicehost.audio.device import BLOCK, Block
 from voicehost.audio.speech import FRAME
-from voicehost.dialogue.messages import Heard
-from voicehost.dialogue.understanding import Command, understand
 from voicehost.hearing.engines import load_engine
 from voicehost.referee import Referee
 from voicehost.runtime.ears import Ears
-from voicehost.runtime.interpreter import Commands
-from voicehost.runtime.room import LONGEST_COMMAND_S
-from voicehost.runtime.tape import Tape
-from voicehost.runtime.utterances import Utterances
 from voicehost.samples import HEARING_RATE, Samples
 
 # When the command comes: as a reply, and after the table has talked for a while.
 REPLY_AT_S, AMID_TALK_AT_S, AFTER_S = 1.5, 7.0, 3.0
 # Recorded words that are commands.
 REAL = {"go": ("ready", "ready"), "stop": ("bank_or_risk", "bank")}
-
-
-def hear(
-    ears: Ears,
-    sound: Samples,
-    moment: str,
-    lang: str,
-    classify=None,
-    players_db: float | None = None,
-) -> Iterator[Command]:
-    """Each command that the host would act on or check, its question having just ended."""
-
-    def meaning(heard: Heard):
-        return understand(heard, lang, MOMENTS[moment], ASIDES, (), classify)
-
-    def is_command(heard: Heard) -> bool:
-        return isinstance(found := meaning(heard), Command) and found.basis != "unsure"
-
-    tape, interpreter = Tape(), Commands(ears, lang, offer_at(moment, lang))
-    if players_db is not None:
-        tape.was_a_player(players_db)
-    voices = Utterances(tape, 0, interpreter, is_command, LONGEST_COMMAND_S)
-    for block in sound[: len(sound) // BLOCK * BLOCK].reshape(-1, BLOCK):
-        tape.add(Block(tape.now_s, block))
-        if (utterance := voices.poll(False)) and isinstance(c := meaning(utterance.heard), Command):
-            yield c
-
-
-def outcome(commands: Iterator[Command], intent: str) -> str:
-    first = next(commands, None)
-    if first is None:
-        return "missed" if intent else "right"
-    if first.basis == "unsure":
-        return "checked"
-    return "right" if Command(intent).agrees_with(Command(first.intent)) else "wrong"
 
 
 def _said(corpus: Corpus, lang: str) -> Iterator[tuple[str, str, str, Samples]]:

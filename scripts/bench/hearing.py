@@ -3,8 +3,8 @@
 from collections import Counter
 from itertools import islice
 
-from bench.bars import BARS
 from bench.report import heading, parser_for, percent, row
+from lab.bars import BARS
 from lab.corpus import Corpus
 from lab.scenes import ROWS, scenes
 from voicehost.hearing.engines import load_engine

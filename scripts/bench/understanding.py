@@ -1,8 +1,8 @@
 """How many everyday lines are understood, typed and spoken across a room.
 
-The lines in lines/ are model-written: `dev` and `test` without sight of the phrasebooks or training
-lines. Tune on `dev`; the errors of `test` are never shown. `unusual` is a small set of roundabout
-wordings, by the writer of the training lines.
+The lines in lab/lines are model-written: `dev` and `test` without sight of the phrasebooks or
+training lines. Tune on `dev`; the errors of `test` are never shown. `unusual` is a small set of
+roundabout wordings, by the writer of the training lines.
 """
 
 import argparse
@@ -16,13 +16,13 @@ from statistics import mean, median
 from typing import NamedTuple
 
 from bench.understanding_spoken import Room
+from lab.command_scenes import LINES
 from voicehost import lang as language
 from voicehost import meaning
 from voicehost.dialogue import questions, transitions
 from voicehost.dialogue.messages import Heard, typed
 from voicehost.dialogue.understanding import Classifier, Command, Miss, understand, words_of
 
-LINES = Path(__file__).with_name("lines")
 PLAYERS = ("Ana", "Ben", "Cleo", "Dan")
 # The question at each moment, and whether a verdict can be taken back there.
 MOMENTS = {

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import soxr
 
-from bench.interruptions import LIMIT_S, back_to_ready, interrupt, monologue, start
-from bench.tables import Table
+from tests.cutting_in import LIMIT_S, back_to_ready, interrupt, monologue, start
+from tests.scripted_table import Table
 from tests.utterances import ears
 from tests.virtual_device import room_response
 from voicehost.downloads import voice_path

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bench import fitting
-from bench.fitting import Example
+from lab import fitting
+from lab.fitting import Example
 from voicehost.judge.calibration import read_calibration
 
 

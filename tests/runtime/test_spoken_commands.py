@@ -5,10 +5,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from bench.command_scenes import script
-from bench.commands import hear, outcome
 from lab import synthesiser
+from lab.command_scenes import script
 from lab.corpus import all_clips
+from lab.hearing_commands import hear, outcome
 from lab.mixer import through
 from tests.utterances import ears, referee, spoken
 from voicehost.runtime.ears import Ears

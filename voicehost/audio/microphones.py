@@ -15,7 +15,9 @@ SPEECH_BINS = slice(5, 240)
 SYLLABLE_FRAMES = 7
 
 # How much of the neighbours' sound is taken to arrive at once, and how much to ring in the room.
-SPILL, RINGING, RING_S = 0.3, 0.3, 0.1
+SPILL, RINGING, RING_S = 0.1, 0.15, 0.1
+# The frames back that a neighbour is looked for in, and up to which bin: 5 kHz.
+LAGS, UNMIXED_BINS, DAMPING = (0, 2, 4, 6), 240, 0.01
 QUIETEST_MASK = 0.1
 
 # A sound is a player's own where their microphone has it this many times stronger than any other.
@@ -46,7 +48,8 @@ def speakers_in(samples: Samples) -> list[Speaker]:
     peaks = own.max(axis=1)
     share = OWN_SHARE / (len(power) - 1)  # Each further neighbour drowns more of a voice.
     spoke = (peaks > share * heard.max(axis=1)) & (peaks > TEAM_SHARE * heard.max())
-    cleaned = spectra * _masks(power)
+    spectra = _unmixed(spectra, power)
+    cleaned = spectra * _masks(np.abs(spectra) ** 2)
     return [
         Speaker(int(each), _sound(cleaned[each], len(samples)), _start_s(own[each]))
         for each in np.argsort(-peaks)
@@ -62,6 +65,26 @@ def loudest_microphone(samples: Samples) -> int | None:
         return 0
     voices = speakers_in(samples)
     return voices[0].microphone if len(voices) == 1 else None
+
+
+def _unmixed(spectra: Spectra, power: Samples) -> Spectra:
+    """Takes from each microphone what the others' last frames predict of it, bin by bin.
+
+    Frames count by how little of the microphone's own sound they hold.
+    """
+    low = spectra[..., :UNMIXED_BINS].transpose(0, 2, 1)
+    past = np.stack([np.roll(low, lag, axis=2) for lag in LAGS], axis=1)
+    floor = power.max(axis=(0, 1))[:UNMIXED_BINS, None] * 1e-3 + 1e-12
+    result = spectra.copy()
+    for each, own in enumerate(low):
+        others = np.delete(past, each, axis=0).reshape(-1, *own.shape).transpose(1, 0, 2)
+        counted = others.conj() / (_over_frames(np.abs(own) ** 2, 5) + floor)[:, None]
+        overlaps = counted @ others.transpose(0, 2, 1)
+        damping = DAMPING * np.trace(overlaps, axis1=1, axis2=2).real / len(LAGS) + 1e-9
+        overlaps += damping[:, None, None] * np.eye(overlaps.shape[1], dtype=np.float32)
+        gains = np.linalg.solve(overlaps, counted @ own[..., None])
+        result[each, :, :UNMIXED_BINS] -= (gains * others).sum(axis=1).T
+    return result
 
 
 def _masks(power: Samples) -> Samples:

@@ -43,8 +43,12 @@ def likeliest(
     on_offer = np.array([kind is not None for kind in kinds])
     if not on_offer.any():
         return None
+    meanings = [offer.meaning(text) if text in offer.phrases else None for text in candidates.texts]
+    talk = on_offer & np.array([meaning is None for meaning in meanings])
+    # "No joker" is about as common as "joker", and taking one for the other is the worse error.
+    kinds = ["usual" if about else kind for kind, about in zip(kinds, talk, strict=True)]
     unlisted = (1 - sum(_SHARES.values())) / candidates.vocabulary_size
-    prior = np.log([_SHARES[kind] / counts[kind] if kind else unlisted for kind in kinds])
+    prior = np.log([_SHARES[kind] / max(counts[kind], 1) if kind else unlisted for kind in kinds])
     prior += candidates.handicaps
     vectors = beliefs.by_vectors(evidence).mean(axis=1) + prior
     phones = beliefs.by_phones(evidence).mean(axis=1)
@@ -52,9 +56,7 @@ def likeliest(
     scores = vectors + phones / 2 + said
     best = int(np.where(on_offer, scores, -np.inf).argmax())
     phrase, length = candidates.texts[best], len(candidates.forms[best])
-    meanings = [offer.meaning(text) if text in offer.phrases else None for text in candidates.texts]
     alike = on_offer & np.array([meaning == meanings[best] for meaning in meanings])
-    talk = on_offer & np.array([meaning is None for meaning in meanings])
     return phrase, {
         "by_all": odds(scores, alike),
         "talk_said": math.exp(total(said[talk])),
@@ -69,6 +71,8 @@ def likeliest(
         "spelt": max(float(evidence.spelt[best].mean()) / length, -6),
         "spelt_behind": max(float(phones[alike].max() - phones.max()), -15),
         "voiced": tempered(total(evidence.voices[1:]) - float(evidence.voices[0])),
+        "pace": math.log(seconds / (length + 2)),
+        "seconds": seconds,
         "above_room_db": min(above_room_db, 25),
         "haze": min(float(evidence.haze.mean()) / length, 3),
         "length": min(length, 10),

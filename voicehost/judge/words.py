@@ -33,10 +33,13 @@ def name_clues(evidence: Evidence, row: int, players: int) -> Clues:
     itself, prior = beliefs.one_answer(candidates)[row], beliefs.prior(candidates)[:, None]
     said, length = beliefs.somebody_said(evidence), len(candidates.forms[row])
     vectors, phones = beliefs.by_vectors(evidence) + prior, beliefs.by_phones(evidence) + prior
+    unweighed = vectors + (candidates.handicaps[:, None] - prior)
     listed = float(candidates.listed[row])
     return {
         "by_vectors": max(odds(each, itself) for each in vectors.T),
         "by_phones": max(odds(each, itself) for each in phones.T),
+        # A listed word that a rival fits better has been pulled onto the list.
+        "by_sound_alone": max(odds(each, itself) for each in unweighed.T),
         "as_one_voice": odds(beliefs.one_voice(evidence), itself),
         "said": tempered(float(said[row] - evidence.said[row, 0])),
         "said_beside_others": odds(said, itself),
@@ -44,6 +47,7 @@ def name_clues(evidence: Evidence, row: int, players: int) -> Clues:
         "spelt": max(float(evidence.spelt[row].max()) / length, -6),
         "length": min(length, 8),
         "listed": listed,
+        "listed_but_behind": listed * min(max(odds(each, itself) for each in unweighed.T), 0),
         "in_a_shout": float(players > 1),
     }
 

@@ -43,3 +43,11 @@ def may_go_on(guessed: Guess, offer: Offer) -> bool:
     start, meaning = f"{guessed.phrase} ", offer.meaning(guessed.phrase)
     longer = (p for p, kind in offer.phrases.items() if kind != "aside" and p.startswith(start))
     return any(offer.meaning(phrase) not in (meaning, None) for phrase in longer)
+
+
+def may_be_talk(guessed: Guess, offer: Offer) -> bool:
+    """Whether a rarer wording ends as some talk about it does: "le joker" and "pas de joker"."""
+    if offer.kinds[guessed.phrase] in ("offered", "usual"):
+        return False
+    ending = f" {guessed.phrase.split()[-1]}"
+    return any(offer.meaning(phrase) is None for phrase in offer.phrases if phrase.endswith(ending))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from voicehost.dialogue.understanding import Command, phrasebook, words_of
 from voicehost.hearing.engines import Engine
@@ -19,8 +19,8 @@ from voicehost.verdicts import Question, Relevance, Transcript
 Setting = Literal["reply", "calm", "amid_talk", "far_off"]
 Readings = tuple[Transcript, ...]
 
-# A recogniser makes this many words out of any noise.
-_INVENTED_WORDS = 2
+# A reading is a sentence if it is this much longer than the ear's phrase, by times and by letters.
+_LONGER_BY, _INVENTED_LETTERS = 1.3, 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,44 +60,54 @@ class Commands:
         self.ears.submit(lambda it: it.listener.prepare(phrases.on_offer(offer, lang), lang))
 
     def at_once(self, samples: Samples, setting: Setting) -> Future[Reading]:
-        return self.ears.submit(lambda referee: self._by_ear(referee, samples, setting)[0])
+        return self.ears.submit(lambda referee: self._by_ear(referee, samples, setting).reading)
 
     def in_full(self, samples: Samples, setting: Setting) -> Future[Reading]:
         return self.ears.recognise(self.lang, partial(self._by_both, samples, setting))
 
-    def _by_ear(self, referee: Referee, samples: Samples, setting: Setting) -> tuple[Reading, str]:
-        """Also gives the phrase that is merely likely."""
+    def _by_ear(self, referee: Referee, samples: Samples, setting: Setting) -> "_Hunch":
         guess = phrases.guess(referee.finder, samples, self.offer, self.lang)
         if guess is None or self.offer.meaning(guess.phrase) is None:
-            return Reading(), ""
+            return _Hunch()
         fit = referee.calibration("command", self.lang)
         odds, wary = fit.odds(guess.clues), setting in ("amid_talk", "far_off")
-        if odds >= fit.cutoffs["amid_talk" if wary else setting]:
-            # A phrase that only just passes may be the start of another.
-            plain = odds >= fit.cutoffs["borne_out"] and not phrases.may_go_on(guess, self.offer)
-            return Reading((Transcript(guess.phrase),), True, plain and not wary), guess.phrase
-        return Reading(), guess.phrase if odds >= fit.cutoffs[
-            "borne_out" if wary else "likely"
-        ] else ""
+        strict = wary or phrases.may_be_talk(guess, self.offer)
+        if odds >= fit.cutoffs["amid_talk" if strict else "borne_out"]:
+            complete = not (wary or phrases.may_go_on(guess, self.offer))
+            return _Hunch(guess.phrase, Reading((Transcript(guess.phrase),), True, complete))
+        if odds < fit.cutoffs["borne_out" if wary else "likely"]:
+            return _Hunch()
+        return _Hunch(guess.phrase, probable=not strict and odds >= fit.cutoffs[setting])
 
     def _by_both(self, samples: Samples, setting: Setting, engine: Engine | None) -> Reading:
-        reading, likely = self._by_ear(self.ears.referee, samples, setting)
+        likely, reading, probable = self._by_ear(self.ears.referee, samples, setting)
         if reading.sure or (setting == "far_off" and not likely):
             return reading
         replies = [phrase for phrase, kind in self.offer.phrases.items() if kind != "aside"]
         read = tuple(engine.transcribe(samples, self.lang, replies)) if engine else ()
         words = words_of(read[0].text) if read else ()
-        short, meaning = len(words) <= _INVENTED_WORDS, self.offer.meaning
-        if short and setting != "reply" and words in map(words_of, self.offer.phrases):
-            # The ear knew this phrase too, and must bear the recogniser out.
-            borne_out = likely and meaning(likely) == meaning(" ".join(words))
-            return Reading(read if borne_out else ())
-        if likely and setting in ("reply", "calm") and len(words) <= len(likely.split()) + 1:
-            hunch = (Transcript(likely, 0.5, guessed=True),)
-            # A recogniser writes "thanks" for "bank".
-            stray = short and likely in replies and words not in map(words_of, replies)
-            return Reading(hunch) if stray else Reading(read, otherwise=hunch)
-        return Reading(read)
+        if len("".join(words)) > _LONGER_BY * len(likely) + _INVENTED_LETTERS:
+            return Reading(read)  # a sentence, and no phrase
+        meaning = self.offer.meaning
+        if likely and meaning(likely) == meaning(" ".join(words)):
+            return Reading((Transcript(likely),))
+        known = words in map(words_of, self.offer.phrases)
+        if setting in ("amid_talk", "far_off") or (known and not likely and setting == "calm"):
+            return Reading()  # a recogniser makes a short command of any noise
+        if not likely:
+            return Reading(read)
+        hunch = (Transcript(likely, 0.5, guessed=not probable),)
+        # It also writes "thanks" for "bank".
+        stray = probable or (likely in replies and words not in map(words_of, replies))
+        return Reading(hunch) if stray else Reading(read, otherwise=hunch)
+
+
+class _Hunch(NamedTuple):
+    """The ear's phrase. If it is `probable`, only a recogniser that reads a sentence outdoes it."""
+
+    phrase: str = ""
+    reading: Reading = Reading()
+    probable: bool = False
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,18 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
 
-from bench.fitting import Example
 from lab import synthesiser
 from lab.corpus import Corpus
+from lab.fitting import Example
 from lab.scenes import Stage
 from voicehost import lang as language
 from voicehost.audio.device import BLOCK, Block
 from voicehost.audio.sounds import Recording
-from voicehost.dialogue.understanding import expand, phrasebook
+from voicehost.dialogue.understanding import Command, expand, phrasebook
 from voicehost.hearing.listener import Listener
 from voicehost.judge.commands import Offer
 from voicehost.referee import phrases
@@ -38,6 +39,8 @@ USUAL_ASIDES = ("missed", "undo", "repeat", "score", "help", "pause", "quit")
 ASIDES = (*USUAL_ASIDES, "repeat_theme", "skip", "chatter", "whose_turn", "louder", "quieter")
 ASIDES += ("faster", "slower", "brief", "full", "settings", "teams", "more_time", "tutorial")
 OTHER_WORDINGS = 3
+# Model-written lines of a family at play: moment, meaning, line.
+LINES = Path(__file__).with_name("lines")
 
 
 @dataclass(frozen=True)
@@ -119,11 +122,24 @@ def _or_itself(offer: Offer, word: str):
     return lambda phrase: word if phrase == word else offer.meaning(phrase)
 
 
+def _sentences(corpus: Corpus, lang: str, every: int) -> Iterator[Said]:
+    """Free wording and talk, which the ear must not pull onto a phrase of another meaning."""
+    rows = (LINES / f"dev-{lang}.tsv").read_text(encoding="utf-8").splitlines()[1::every]
+    voices = [each for each in synthesiser.voices(lang, corpus.split) if "piper" not in each]
+    for number, (moment, meaning, text) in enumerate(row.split("\t") for row in rows):
+        stage, moment = stage_for(corpus, text), moment if moment in MOMENTS else "confirm"
+        voice = synthesiser.say(text, voices[number % len(voices)], lang)
+        stage.length_s += len(voice) / HEARING_RATE - 1
+        yield Said("sentences", moment, meaning, text, stage.one_microphone([stage.place(voice)]))
+
+
 def _cases(corpus: Corpus, lang: str, share: float) -> Iterator[tuple[Said, Offer]]:
     for party in (False, True):
         for number, said in enumerate(synthetic(corpus, lang, party)):
             if number % round((1 + party) / share) == 0:
                 yield said, offer_at(said.moment, lang)
+    for said in _sentences(corpus, lang, round(1 / share)):
+        yield said, offer_at(said.moment, lang)
     yield from _with_real_words(corpus, lang, round(500 * share))
     for number, snatch in zip(range(round(900 * share)), _snatches(corpus, lang), strict=False):
         stage = stage_for(corpus, "talk", number)
@@ -152,6 +168,8 @@ def command_examples(corpus: Corpus, listener: Listener, share: float):
                 if not (guess and (meaning := offer.meaning(guess.phrase))):
                     continue
                 right = loudest and bool(said.intent) and meaning == offer.meaning(said.text)
+                if said.row == "sentences":
+                    right = loudest and meaning.agrees_with(Command(said.intent))
                 row = said.row if loudest else "background"
                 # A chatting table's "go on" or "yes" is ignored, however well it is heard.
                 if row == "talk" and (

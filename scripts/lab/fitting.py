@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from bench.bars import BARS
+from lab.bars import BARS
 from voicehost.judge.calibration import FORMAT, Fit
 
 FOLDS = 5
@@ -137,7 +137,7 @@ def _fault(scores: Scores, lost: float) -> dict[str, float]:
 
 def _command(scores: Scores) -> dict[str, float]:
     """By the share of other words and snatches of talk that may pass for a command."""
-    others = ("talk", "small talk", "real words")
+    others = ("talk", "small talk", "real words", "sentences")
     shares = {"likely": 0.22, "reply": 0.11, "calm": 0.06, "borne_out": 0.02, "amid_talk": 0.006}
     return {name: scores.passing(False, share, *others) for name, share in shares.items()}
 
