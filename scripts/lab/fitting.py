@@ -137,9 +137,14 @@ def _fault(scores: Scores, lost: float) -> dict[str, float]:
 
 def _command(scores: Scores) -> dict[str, float]:
     """By the share of other words and snatches of talk that may pass for a command."""
-    others = ("talk", "small talk", "real words", "sentences")
-    shares = {"likely": 0.22, "reply": 0.11, "calm": 0.06, "borne_out": 0.02, "amid_talk": 0.006}
-    return {name: scores.passing(False, share, *others) for name, share in shares.items()}
+    # The lower cut-offs only count once the recogniser has found no sentence.
+    others = ("talk", "small talk", "real words")
+    lower = {"likely": 0.3, "reply": 0.18, "calm": 0.08}
+    higher = {"borne_out": 0.02, "amid_talk": 0.006}
+    return {
+        **{name: scores.passing(False, share, *others) for name, share in lower.items()},
+        **{name: scores.passing(False, s, *others, "sentences") for name, s in higher.items()},
+    }
 
 
 def _answer(scores: Scores) -> dict[str, float]:

@@ -63,6 +63,7 @@ def test_three_hangs_leave_one_referee_one_thread_and_the_voice_free(own, monkey
 
 def test_the_game_does_not_wait_for_the_recogniser(own):
     arrived = threading.Event()
+    whisper()  # or two threads would each load one
     with closing(Ears(own, lambda _: arrived.wait() and whisper())) as ears:
         assert ears.recognise("en", lambda engine: engine).result(30) is None
         arrived.set()

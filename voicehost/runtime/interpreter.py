@@ -1,10 +1,12 @@
 """What an utterance was: the ear says at once if it can, and otherwise the recogniser reads it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Literal, NamedTuple, Protocol
+
+from rapidfuzz import fuzz
 
 from voicehost.dialogue.understanding import Command, phrasebook, words_of
 from voicehost.hearing.engines import Engine
@@ -19,8 +21,8 @@ from voicehost.verdicts import Question, Relevance, Transcript
 Setting = Literal["reply", "calm", "amid_talk", "far_off"]
 Readings = tuple[Transcript, ...]
 
-# A reading is a sentence if it is this much longer than the ear's phrase, by times and by letters.
-_LONGER_BY, _INVENTED_LETTERS = 1.3, 6
+# How far a recogniser garbles a phrase: into so much more, or down to this likeness out of 100.
+_LONGER_BY, _INVENTED_LETTERS, _INVENTED_WORDS, _GARBLED = 1.3, 6, 3, 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +88,8 @@ class Commands:
         replies = [phrase for phrase, kind in self.offer.phrases.items() if kind != "aside"]
         read = tuple(engine.transcribe(samples, self.lang, replies)) if engine else ()
         words = words_of(read[0].text) if read else ()
-        if len("".join(words)) > _LONGER_BY * len(likely) + _INVENTED_LETTERS:
-            return Reading(read)  # a sentence, and no phrase
+        if _is_a_sentence(words, likely):
+            return Reading(read)
         meaning = self.offer.meaning
         if likely and meaning(likely) == meaning(" ".join(words)):
             return Reading((Transcript(likely),))
@@ -100,6 +102,13 @@ class Commands:
         # It also writes "thanks" for "bank".
         stray = probable or (likely in replies and words not in map(words_of, replies))
         return Reading(hunch) if stray else Reading(read, otherwise=hunch)
+
+
+def _is_a_sentence(words: Sequence[str], phrase: str) -> bool:
+    """Whether a recogniser's words are too many to be a garbled form of the ear's phrase."""
+    if len("".join(words)) > _LONGER_BY * len(phrase) + _INVENTED_LETTERS:
+        return True
+    return len(words) > _INVENTED_WORDS and fuzz.ratio(" ".join(words), phrase) < _GARBLED
 
 
 class _Hunch(NamedTuple):
