@@ -33,9 +33,10 @@ class Meanings:
         from tokenizers import Tokenizer
 
         options = onnxruntime.SessionOptions()
+        options.enable_cpu_mem_arena = False
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         try:
-            self._session = onnxruntime.InferenceSession(path.read_bytes(), options)
+            self._session = onnxruntime.InferenceSession(path, options)
         except Exception as error:  # onnxruntime's errors share no class
             raise Failure(f"{path} is missing or damaged: install voicehost again") from error
         about = self._session.get_modelmeta().custom_metadata_map

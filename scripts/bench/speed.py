@@ -34,13 +34,18 @@ def main(argv: list[str]) -> None:
         work(*arguments)
         times[name].append(1000 * (time.perf_counter() - started))
 
-    rows = ("turns, listed", "shout, two players", "a microphone each, two players")
+    rows = (
+        "turns, listed",
+        "shout, two players",
+        "a microphone each, two players",
+        "turns, three players",
+    )
     made = zip(*(scenes(corpus, name, options.cases + 1) for name in rows), strict=True)
-    for turns, shout, apart in made:
+    for turns, shout, apart, other in made:
         timed("two turns, the peer", peer.turns, turns.turns, turns.question)
         timed("two turns", referee.case, None, turns.turns, turns.question)
         timed("a shout", referee.case, shout.shout, (), shout.question)
-        timed("one turn", referee.turns.hear, turns.turns[:1], shout.question)
+        timed("one turn", referee.turns.hear, other.turns[:1], other.question)
         timed("a microphone each", referee.case, apart.shout, (), apart.question)
         long = replace(turns.question, answers=turns.question.answers + more)
         timed(f"two turns, {LONG_LIST} more answers", referee.case, None, turns.turns, long)

@@ -22,6 +22,8 @@ PEAKS_ABOVE_DB, LASTS_ABOVE_DB, NEAR_PEAK_DB = 8.0, 4.0, 12.0
 ROOM_FRAMES, PEAK_FRAMES, ONSET_FRAMES = 94, 16, 4
 # A murmur is even. What stands further above the room's lulls is the table's own talk.
 MURMUR_DB = 8.0
+# The network goes on hearing speech for a moment after a word has died away.
+DIED_AWAY_DB = 28.0
 FAR_OFF_DB = 12.0
 QUIET_DB = -35.0
 NO_SIGNAL = 2e-6
@@ -105,6 +107,7 @@ class Tape:
         ranked = sorted(levels)
         room_db = min(ranked[len(ranked) // 2], ranked[len(ranked) // 8] + MURMUR_DB)
         lasts = levels[-1] > min(room_db + LASTS_ABOVE_DB, peak_db - NEAR_PEAK_DB)
+        lasts &= levels[-1] > peak_db - DIED_AWAY_DB
         return peak_db > room_db + PEAKS_ABOVE_DB and (lasts or not goes_on)
 
     def _is_player(self, frame: Samples, start_s: float, echo_removed: bool) -> bool:
