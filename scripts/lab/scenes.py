@@ -143,14 +143,14 @@ class Stage(Mixer):
         scene = self.shout(team)
         return replace(scene, shout=manners.dull(scene.shout, self.rng))
 
-    def _wordless(self, sources: Sequence[Samples]) -> Samples:
+    def _wordless(self, source: Samples) -> Samples:
         frames = round(self.length_s * HEARING_RATE)
-        source = self.pick(sources)
         return self.place(source) if len(source) < 2 * frames else self.excerpt(source, frames)
 
     def no_answer(self, sources: Sequence[Samples], turns: bool = False) -> Scene:
         """Two people who laugh or talk, or the room's noise."""
-        team, tracks = self.anybody(), [self._wordless(sources) for _ in range(2)]
+        team, two = self.anybody(), np.resize(self.rng.permutation(len(sources)), 2)
+        tracks = [self._wordless(sources[each]) for each in two]
         question = replace(team.question, players=2)
         if turns:
             return Scene(

@@ -26,17 +26,19 @@ def _steps(sound: Sound) -> slice:
 
 
 def mumble_clues(evidence: Evidence, recording: Recording, sound: Sound) -> Clues:
-    """A mumble is no word to the ear, has a timbre of its own, and is dull or hardly moves."""
+    """A mumble is no word to the ear, has a timbre of its own, and is dull or hardly moves.
+
+    How far a band rises above the room is no clue: a running tap hides a clear voice's treble.
+    """
     best = words.best_of(evidence)
     bands = np.add.reduceat(recording.spectra, [hertz // 50 for hertz in _BANDS_HZ[:-1]], axis=1)
     bands = np.log10(bands + 1e-6 * bands.max() + 1e-20)
-    room, voice = np.percentile(bands, 15, axis=0), bands[_steps(sound)]
+    voice = bands[_steps(sound)]
     peaks = np.percentile(voice, 90, axis=0)
     loud = voice[recording.levels_db[_steps(sound)] > sound.level_db - 15]
     found = words.answer_clues(evidence) | shout.voice_clues(evidence)
     for band, hertz in enumerate(_BANDS_HZ[:-1]):
         found[f"level_{hertz}"] = float(peaks[band] - peaks.max())
-        found[f"rise_{hertz}"] = min(float(peaks[band] - room[band]), 2.5)
         found[f"movement_{hertz}"] = float((loud[:, band] - loud[:, :3].mean(axis=1)).std())
     found |= {f"timbre_{i}": value for i, value in enumerate(evidence.timbre.tolist())}
     return found | {

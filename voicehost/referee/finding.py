@@ -27,6 +27,7 @@ _WORD_S, _LETTER_S = 0.65, 0.06
 _PLAINLY, _LISTED_WORTH, _DECIBEL_WORTH = 4.0, 4.0, 0.5
 # Fainter parts of a shout are the room's.
 _FAINTEST_PART_DB = _TRAILING_DB
+_NEARLY_AS_LOUD_DB = -4.0
 _MARGIN_S = 0.25
 _SILENT_PEAK = 1e-3
 
@@ -110,6 +111,11 @@ class Finder:
         worth = _LISTED_WORTH * found.listed + _DECIBEL_WORTH * found.sound.level_db
         return self.is_answer(found, lang), min(odds, _PLAINLY) + worth
 
+    def _stands_alone(self, found: Found, lang: str) -> bool:
+        """A piece of a laugh or of talk often sounds like some word, but like no sure one."""
+        plain = words.is_plain(found.evidence, lang, self.calibration)
+        return plain and (bool(self.word(found, lang)) or found.sound.level_db > _NEARLY_AS_LOUD_DB)
+
     def _best(self, first: Found, sounds: list[Sound], listed: Sayings, lang: str) -> Found:
         best = first
         for sound in sounds[1:]:
@@ -117,7 +123,8 @@ class Finder:
             if self._claim(best, lang) >= most or (best.listed and self.is_answer(best, lang)):
                 break
             (other,) = self.hear([(first.recording, sound)], listed, lang, tuple(sounds))
-            best = max(best, other, key=lambda found: self._claim(found, lang))
+            if self._stands_alone(other, lang):
+                best = max(best, other, key=lambda found: self._claim(found, lang))
         return best
 
     def turns(self, recordings: Sequence[Recording], question: Question) -> list[Found]:
@@ -152,6 +159,9 @@ class Finder:
             return replace(whole, counted=counted, only_a_count=words_counted > 1)
         owned_up = len(heard) > 1 and self.word(heard[-1], lang) in question.missed_phrases
         kept = tuple(f.sound for f in self._answering(heard[: len(heard) - owned_up], question))
+        named = any(self.word(found, lang) for found in heard if found.sound in kept)
+        if not (named or counted or self.is_answer(whole, lang)):
+            return whole
         if kept != parts:
             sound = Sound(kept[0].start_s, kept[-1].end_s, max(s.level_db for s in kept))
             (whole,) = self.hear([(recording, sound)], listed, lang, parts)
