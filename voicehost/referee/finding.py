@@ -171,11 +171,12 @@ class Finder:
         lang, best = question.lang, max(heard, key=lambda f: self._claim(f, question.lang))
         if not self.is_answer(best, lang):
             return heard
-        answers = [found for found in heard if self.is_answer(found, lang)]
         voices = self.calibration("several", lang)
         several = voices.odds(shout.clues(best.evidence, 2)) > voices.cutoffs["several"]
+        answers = [f for f in heard if f.listed or self.is_answer(f, lang)]
+        # Beside the team's own word, another sound is a late voice only if it is a listed word too.
         if best.listed and several:
-            answers = [best] if question.players == 2 else [f for f in answers if f.listed]
+            answers = [found for found in answers if found.listed]
         fits = answers[-1].sound.end_s - answers[0].sound.start_s <= _LONGEST_SOUND_S
         return answers if fits else [best]
 
