@@ -1,5 +1,6 @@
 """What the readings of one utterance add up to: the grammar first, then the classifier."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol
@@ -22,7 +23,9 @@ class Bar(NamedTuple):
 
 
 # Words right after a question are mostly meant for the host; those of a chatting table seldom are.
-TYPED, REPLY, CALM, AMID_TALK = Bar(0.8, 0.45), Bar(0.82, 0.5), Bar(0.92, 0.75), Bar(0.99, 0.96)
+TYPED, REPLY, CALM = Bar(0.8, 0.45), Bar(0.82, 0.5), Bar(0.92, 0.75)
+# An hour of talk holds a dozen lines that read as commands, so there an inference is only checked.
+AMID_TALK = Bar(math.inf, 0.99)
 # A transcript with less confidence than this is checked, and with less than the second, ignored.
 _TRUSTED, _NEGLIGIBLE = 0.15, 0.01
 _READINGS_WEIGHED = 3
