@@ -58,8 +58,10 @@ def name_odds(
     """Above zero, the host is sure enough to read the word out."""
     if not evidence.candidates.texts[row]:
         return -beliefs.CLEAR
-    fit = calibration("name", lang)
-    return fit.odds(name_clues(evidence, row, players)) - fit.cutoffs["sure"]
+    fit, clues = calibration("name", lang), name_clues(evidence, row, players)
+    if players == 1 and clues["said"] < 0 and clues["by_sound_alone"] < 0:
+        return -beliefs.CLEAR  # nothing but the list speaks for it
+    return fit.odds(clues) - fit.cutoffs["sure"]
 
 
 def is_verified(evidence: Evidence, row: int) -> bool:
