@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.understanding.tables import cases
 from voicehost import lang as language
 from voicehost.dialogue.understanding import Command, Miss, expand, phrasebook, words_of
 from voicehost.dialogue.understanding.blanks import Table
@@ -31,12 +32,6 @@ def parse(lang, moment, text, typed=False):
 
 def read(lang, moment, text, typed=False):
     return phrasebook(lang).read(text, MOMENTS[moment], Table(lang, PLAYERS, typed))
-
-
-def cases(table):
-    """Lines of "lang moment [intent]: phrase | phrase"."""
-    lines = (line.split(":") for line in table.strip().splitlines())
-    return [(*head.split(), text.strip()) for head, texts in lines for text in texts.split("|")]
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.understanding.tables import cases
 from voicehost import meaning
 from voicehost.dialogue.messages import Heard, typed
 from voicehost.dialogue.understanding import Command, Miss, phrasebook, understand
@@ -33,12 +34,6 @@ def meant(lang, moment, heard):
 
 def aloud(text, confidence=1.0, **context):
     return Heard((Transcript(text, confidence),), **context)
-
-
-def cases(table):
-    """Lines of "lang moment [intent]: phrase | phrase"."""
-    lines = (line.split(":") for line in table.strip().splitlines())
-    return [(*head.split(), text.strip()) for head, texts in lines for text in texts.split("|")]
 
 
 @pytest.mark.parametrize(
