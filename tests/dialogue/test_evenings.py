@@ -144,13 +144,18 @@ class Evening:
             if isinstance(output, m.SaveGame):
                 text = GameFile.of(output).model_dump_json()
                 self.disk = GameFile.model_validate_json(text).contents()
+            elif isinstance(output, m.Forget) and output.game_too:
+                self.disk = None
             elif isinstance(output, m.Event) and output.name == "score":
                 self.scores = output.fields["scores"]
-        if evening.record:
+        if evening.forgetting and not evening.under_way:
+            assert self.disk is None or self.disk.record.game.phase != "over"
+        elif evening.record:
             assert self.disk.record == evening.record
             assert self.disk.roster.teams == evening.roster.teams
             for player in evening.seated:
                 assert self.disk.roster[player].name == evening.name(player)
+        if evening.record:
             shown = {row.name: row.score for row in self.table.view.standings}
             assert self.scores == shown or not any(evening.game.scores)
 
@@ -195,6 +200,6 @@ def test_the_roster_the_view_and_the_save_agree_all_evening(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(12, 100))
+@pytest.mark.parametrize("seed", range(12, 200))
 def test_many_more_evenings(seed):
     play(seed, 300)

@@ -140,3 +140,16 @@ def test_a_missed_practice_card_says_why_and_offers_another():
     table.say("no")
     assert table.awaits == "starter"
     assert [event["practice"] for event in table.events("verdict")] == [True, True]
+
+
+def test_ready_during_the_set_up_takes_the_usual_choice():
+    table = Table(lineup=None)
+    assert "shepherd" in table.say("Ana, Ben, Cleo and Dan", "ready", "ready")
+    table.say("ready")
+    assert table.awaits == "ready" and not table.game.house.muerte
+
+
+def test_a_command_of_the_other_language_is_not_a_list_of_names():
+    table = Table(lineup=None, lang="fr")
+    table.type("Anna, Paul, Chloé et Hugo", "that doesn't count")
+    assert table.teams == (("Anna", "Paul"), ("Chloé", "Hugo"))

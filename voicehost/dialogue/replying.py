@@ -157,7 +157,7 @@ def _guide(script: Script, miss: Miss) -> None:
     """Leads with what the player probably wants."""
     evening, wanted = script.evening, miss.wanted
     wording = evening.wording
-    if miss.kind == "not_now" and wanted not in SMALL_TALK:
+    if miss.kind == "not_now" and wanted not in (*SMALL_TALK, "ready"):
         script.say(f"not_now_{wanted}" if wording.has(f"not_now_{wanted}") else "illegal_not_now")
     elif wanted and miss.kind != "not_now":
         if wording.has(f"how_to_{wanted}"):

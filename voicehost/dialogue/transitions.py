@@ -119,12 +119,12 @@ QUESTIONS: dict[type[q.Asked], Leads] = {
         introductions.introduce,
     ),
     q.Variant: Leads(
-        on("classic muerte you_pick no", set_up.variant_chosen), introductions.introduce
+        on("classic muerte you_pick no ready", set_up.variant_chosen), introductions.introduce
     ),
     q.TutorialOffer: Leads(
         on("yes tutorial", set_up.take_tutorial) | on("no skip", just(set_up.ask_starter))
     ),
-    q.Starter: Leads(on("you_pick player", set_up.start), introductions.introduce),
+    q.Starter: Leads(on("you_pick player ready", set_up.start), introductions.introduce),
     q.Begin: Leads(on("yes ready you_pick", set_up.start), introductions.introduce),
     q.Rematch: Leads(
         on("rematch yes", set_up.rematch) | on("quit no", just(set_up.leave)),

@@ -253,6 +253,8 @@ def switch_language(script: Script, command: Command) -> None:
     script.change(lang=lang, line_uses={})
     script.remember(lang=lang)
     script.say("language")
+    if evening.record:
+        script.tell_scores()  # the teams are named in the new language
     asking = script.interrupt()
     script.ask(asking.base if evening.record else asking)
 

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from voicehost import lang as language
 from voicehost.dialogue.understanding.blanks import Table, cardinal
+from voicehost.dialogue.understanding.grammar import phrasebook
 from voicehost.dialogue.understanding.names import as_name, match_name, people
 from voicehost.dialogue.understanding.pieces import Piece, names_in, pieces_of
 from voicehost.dialogue.understanding.words import tidy, words_of
@@ -43,6 +45,8 @@ def introductions(
     text: str, lang: str, typed: bool, known: Sequence[str] = ()
 ) -> Introductions | None:
     """None if the line introduces nobody. `known` players keep their spelling."""
+    if _is_a_foreign_command(text, lang):
+        return None
     table = Table(lang, tuple(known), typed)
     pieces = pieces_of(tidy(text[:_LONGEST_LINE]), table)
     # A recogniser that writes capitals gives every name one.
@@ -66,6 +70,12 @@ def introductions(
     names = _spelt(said, table)
     teams = _teams(names, [seat.link for seat in seats])
     return Introductions(count, tuple(names), teams, (*unread, *stray))
+
+
+def _is_a_foreign_command(text: str, lang: str) -> bool:
+    """None of its words is an everyday one here, so each would pass for a name."""
+    others = (phrasebook(other) for other in language.languages() if other != lang)
+    return any(book.reserved(text) for book in others) and not people(lang).is_familiar(text)
 
 
 def _seated(
