@@ -78,3 +78,10 @@ def test_other_words_come_from_the_systems_espeak_or_pipers(system_has_it, monke
 
 def test_figures_and_signs_are_pronounced_as_they_are_said():
     assert pronounce(["7", "$5"], "en") == pronounce(["seven", "five dollars"], "en")
+
+
+def test_an_article_before_a_word_costs_its_spelling_little():
+    said = [0, *(LETTERS.index(letter) + 1 for letter in "ynvaʃ"), 0]
+    phones = np.log(np.eye(len(LETTERS) + 1, dtype=np.float32)[said] + 1e-6)[:, None].repeat(2, 1)
+    strict, lenient = (spelling.log_likelihoods(phones, ["vaʃ", "vas"], a) for a in ([], ["yn"]))
+    assert strict[0, 0] < -20 and lenient[1, 0] < -10 < -3 < lenient[0, 0]

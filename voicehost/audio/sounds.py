@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from voicehost.samples import HEARING_RATE, Samples
+from voicehost.samples import HEARING_RATE, Samples, at_speed
 
 STEP = 320
 STEP_S = STEP / HEARING_RATE
@@ -20,6 +20,9 @@ _MOST_SOUNDS = 6
 # The ear learnt from windows of these lengths, with the voice starting no later than this.
 SHORTEST_WINDOW_S, LONGEST_WINDOW_S, _LATEST_START_S = 1.28, 2.4, 0.7
 _LEAD_S, _TRAIL_S = 0.2, 0.16
+# An article or a weak syllable lies within so many steps of its word, and reaches so many further.
+_SYLLABLE_GAP, _SYLLABLE_REACH, _SYLLABLE_DB = 8, 24, -19.0
+_BRISK_S, _WORTH_QUICKENING, _QUICKEST = 0.7, 1.15, 1.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +81,18 @@ class Recording:
             left[max(first - 3, 0) : last + _LONGEST_EDGE] = -np.inf
         return found
 
+    def _with_weak_syllables(self, sound: Sound) -> Sound:
+        """A window that cut through one would make the word sound like running talk."""
+        faintest = max(sound.level_db + _SYLLABLE_DB, self.floor_db + _ABOVE_FLOOR_DB)
+        first, last = round(sound.start_s / STEP_S), round(sound.end_s / STEP_S)
+
+        def reach(outwards: Samples) -> float:
+            steps = np.r_[0, np.flatnonzero(outwards[:_SYLLABLE_REACH] > faintest) + 1]
+            return float(steps[np.cumprod(np.diff(steps) <= _SYLLABLE_GAP).sum()] * STEP_S)
+
+        before_s, after_s = reach(self.levels_db[:first][::-1]), reach(self.levels_db[last:])
+        return Sound(sound.start_s - before_s, sound.end_s + after_s, sound.level_db)
+
     def around(self, sound: Sound) -> "Recording":
         """With silence in place of the rest."""
         first, last = (sound.start_s - _LEAD_S / 2, sound.end_s + _TRAIL_S)
@@ -90,7 +105,8 @@ class Recording:
         """As short as the ear allows. It stops short of the sounds `beside` this one."""
         earliest_s = max((s.end_s for s in beside if s.end_s <= sound.start_s), default=0)
         latest_s = min((s.start_s for s in beside if s.start_s >= sound.end_s), default=np.inf)
-        latest_s = min(latest_s, self.seconds)
+        latest_s, sound = min(latest_s, self.seconds), self._with_weak_syllables(sound)
+        sound = Sound(max(sound.start_s, earliest_s), min(sound.end_s, latest_s))
         start_s = sound.start_s - _LEAD_S
         length_s = np.clip(sound.end_s + _TRAIL_S - start_s, SHORTEST_WINDOW_S, LONGEST_WINDOW_S)
         # An answer that has only just ended is heard at the end of its window.
@@ -101,6 +117,17 @@ class Recording:
         window = self._hush(length, float(np.abs(part).max(initial=0)))
         window[first - start : first - start + len(part)] = part
         return window
+
+    def quickened_window(self, sound: Sound, beside: tuple[Sound, ...] = ()) -> Samples | None:
+        """None for a sound that is brisk already. The ear takes a slow word for running talk."""
+        speed = min(self._with_weak_syllables(sound).seconds / _BRISK_S, _QUICKEST)
+        if speed < _WORTH_QUICKENING or sound.seconds > LONGEST_WINDOW_S:
+            return None
+        sound, *others = (
+            Sound(each.start_s / speed, each.end_s / speed, each.level_db)
+            for each in (sound, *beside)
+        )
+        return Recording(at_speed(self.samples, speed, HEARING_RATE)).window(sound, tuple(others))
 
     def _hush(self, length: int, peak: float) -> Samples:
         """The ear never met dead silence."""

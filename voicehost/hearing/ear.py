@@ -46,6 +46,7 @@ def _session(path: Path) -> Any:
     # A core for each of two turns: threads that share so short a job only wait for each other.
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # every window has another length
+    options.enable_cpu_mem_arena = False  # it would keep what the longest one took
     try:
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # the library's errors share no narrower class

@@ -13,9 +13,14 @@ from voicehost.hearing.lexicon import Lexicon
 
 # The scale on which the ear learnt to rank words by their vectors.
 SHARPNESS = 20
+# What each witness is worth in naming a word, fitted on real voices. The phones are far too sure
+# of themselves and drop sounds, so each letter gets some back. The vectors take whatever is faint
+# or foreign for the short words that they met most, and those lie far from the vocabulary's centre.
+_VECTORS_WORTH, _PHONES_WORTH, _LETTER_WORTH, _CENTRE_WORTH = 0.8, 0.15, 0.5, 1.5
+_USUAL_LETTERS, _MOST_LETTERS = 6, 12
 _LISTED, _RIVALS = 12, 16
 # How many of each go to the verifier, which takes a hundred times longer a word.
-_LISTED_VERIFIED, _RIVALS_VERIFIED = 3, 2
+_LISTED_VERIFIED, _RIVALS_VERIFIED = 4, 2
 # Among hundreds of phrases, many are alike.
 _LONG_LIST, _MORE_VERIFIED = 100, 4
 _MADE_TO_FIT = -6.0
@@ -30,6 +35,8 @@ class Candidates:
     texts: tuple[str, ...]
     forms: tuple[str, ...]
     listed: NDArray[np.bool_]
+    # How much nearer each is to the vocabulary's centre than its words are on average.
+    centrality: Floats
     # How many pronunciations the list and the vocabulary hold in all.
     list_size: int
     vocabulary_size: int
@@ -38,6 +45,13 @@ class Candidates:
     def handicaps(self) -> Floats:
         """In log odds. What the ear spelt out was made to fit, and any word would lose to it."""
         return np.array([0 if text else _MADE_TO_FIT for text in self.texts], np.float32)
+
+    def scores(self, fits: Floats, spelt: Floats) -> Floats:
+        """(candidates, 2): log likelihoods, by the vectors and the phones together."""
+        letters = np.minimum([*map(len, self.forms)], _MOST_LETTERS) - _USUAL_LETTERS
+        amends = _LETTER_WORTH * letters + _CENTRE_WORTH * SHARPNESS * self.centrality
+        heard = _VECTORS_WORTH * SHARPNESS * fits + _PHONES_WORTH * spelt
+        return np.asarray(heard + amends[:, None], np.float32)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -70,6 +84,7 @@ def examine(
     vocabulary: Lexicon,
     is_listed: Callable[[str], bool],
     suspects: Lexicon,
+    articles: Sequence[str],
 ) -> list[Evidence]:
     """All against the same candidates, so that they can be compared.
 
@@ -92,13 +107,13 @@ def examine(
     rows |= {form: ("", v, False) for form, v in zip(free, ear.vectors(free), strict=True)}
     texts, vectors, on_list = zip(*rows.values(), strict=True)
     forms = tuple(rows)
+    centrality = (np.array(vectors) - vocabulary.centre) @ vocabulary.centre
     candidates = Candidates(
-        texts, forms, np.array(on_list), len(listed.forms), len(vocabulary.forms)
+        texts, forms, np.array(on_list), centrality, len(listed.forms), len(vocabulary.forms)
     )
     fits = [np.array(vectors) @ each.words.T for each in impressions]
-    spelt = [spelling.log_likelihoods(each.phones, forms) for each in impressions]
-    # The phones are often blank for a long phrase, so they count for little here.
-    scores = np.concatenate([SHARPNESS * f + s / 8 for f, s in zip(fits, spelt, strict=True)], 1)
+    spelt = [spelling.log_likelihoods(each.phones, forms, articles) for each in impressions]
+    scores = np.concatenate([*map(candidates.scores, fits, spelt)], axis=1)
     promise = (scores - scores.max(axis=0)).max(axis=1) + candidates.handicaps
     chosen = _worth_verifying(promise, candidates, len(impressions))
     chosen = sorted({*chosen, *map(forms.index, suspects.forms)})

@@ -4,6 +4,7 @@ import hashlib
 import os
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,13 +15,17 @@ from voicehost.text.pronunciation import vocabulary
 _FORMAT = 1
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Lexicon:
     """A row for each pronunciation. The spellings of one answer share its text."""
 
     texts: tuple[str, ...]
     forms: tuple[str, ...]
     vectors: Floats
+
+    @cached_property
+    def centre(self) -> Floats:
+        return np.asarray(self.vectors.sum(axis=0) / max(len(self.forms), 1))
 
     def nearest(self, words: Floats, count: int) -> list[int]:
         """The rows most like any of these word vectors."""

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from voicehost import lang as language
 from voicehost.hearing.ear import LONGEST_FORM, Ear, Floats, Impression
 from voicehost.hearing.evidence import Evidence, examine
 from voicehost.hearing.lexicon import Lexicon, open_vocabulary
@@ -53,6 +54,7 @@ class Listener:
         return examine(
             *(self.ear, impressions, self.lexicon(listed, lang), self.vocabulary(lang)),
             *(lambda text: answer_key(text, lang) in keys, self._lexicon(suspects, lang)),
+            language.read(lang, "ear")["articles"],
         )
 
     def close(self) -> None:

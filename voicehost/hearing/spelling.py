@@ -9,6 +9,7 @@ from voicehost.text.pronunciation import LETTERS
 
 _SURELY_BLANK = -0.002
 _LEAST = 1e-30
+_ARTICLE_CHANCE = 0.1
 
 
 def _sounding(phones: Floats) -> Floats:
@@ -26,19 +27,22 @@ def freely(phones: Floats) -> tuple[str, str]:
     return stream(first)[:LONGEST_FORM], stream(second)[:LONGEST_FORM]
 
 
-def log_likelihoods(phones: Floats, forms: Sequence[str]) -> Floats:
-    """(forms, streams)."""
-    letters = ids_of(forms)[:, 1:]
-    states = np.zeros((2 * letters.shape[1] + 1, len(forms)), np.int64)
+def log_likelihoods(phones: Floats, forms: Sequence[str], articles: Sequence[str] = ()) -> Floats:
+    """(forms, streams). Any one of the articles may come before a form."""
+    letters = ids_of([*forms, *articles])[:, 1:]
+    states = np.zeros((2 * letters.shape[1] + 1, len(letters)), np.int64)
     states[1::2] = letters.T
     may_skip = (states[2:] != states[:-2])[..., None]
     emitted = np.exp(_sounding(phones).astype(np.float64)).transpose(0, 2, 1)[:, states]
-    paths = np.zeros((len(states), len(forms), 2))
+    last, each, count = 2 * (letters > 0).sum(axis=1), np.arange(len(letters)), len(forms)
+    ends = np.r_[last[count:], last[count:] - 1], np.tile(each[count:], 2)
+    paths = np.zeros((len(states), len(letters), 2))
     paths[:2] = emitted[0, :2]
     for frame in emitted[1:]:
         reached = paths.copy()
         reached[1:] += paths[:-1]
         reached[2:] += paths[:-2] * may_skip
+        reached[1, :count] += _ARTICLE_CHANCE * paths[ends].sum(axis=0)
         paths = reached * frame
-    last, each = 2 * (letters > 0).sum(axis=1), np.arange(len(forms))
-    return np.asarray(np.log(paths[last, each] + paths[last - 1, each] + _LEAST), np.float32)
+    whole = paths[last, each] + paths[last - 1, each]
+    return np.asarray(np.log(whole[:count] + _LEAST), np.float32)

@@ -19,6 +19,8 @@ Clues = dict[str, float]
 _LISTED_SHARE, _USUAL_LIST = 0.8, 20
 # Log odds beyond this say no more than that the matter is clear.
 CLEAR = 12.0
+# Beside what the vectors and the phones are worth.
+VERIFIER_WORTH = 0.8
 
 
 def total(logs: Numbers) -> float:
@@ -59,9 +61,19 @@ def by_phones(evidence: Evidence) -> Numbers:
     return evidence.spelt / 2
 
 
+def by_sound(evidence: Evidence) -> Numbers:
+    """(candidates, 2)."""
+    return evidence.candidates.scores(evidence.fits, evidence.spelt)
+
+
+def by_all(evidence: Evidence) -> Numbers:
+    """The log likelihood of each candidate, if there was only one word."""
+    return np.asarray(by_sound(evidence).mean(axis=1) + VERIFIER_WORTH * somebody_said(evidence))
+
+
 def one_voice(evidence: Evidence) -> Numbers:
     """The log probability of each candidate, if there was only one word."""
-    logs = (by_vectors(evidence) + by_phones(evidence)).mean(axis=1) + prior(evidence.candidates)
+    logs = by_all(evidence) + prior(evidence.candidates)
     return np.asarray(logs - total(logs))
 
 

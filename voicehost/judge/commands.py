@@ -53,12 +53,14 @@ def likeliest(
     vectors = beliefs.by_vectors(evidence).mean(axis=1) + prior
     phones = beliefs.by_phones(evidence).mean(axis=1)
     said = beliefs.somebody_said(evidence)
-    scores = vectors + phones / 2 + said
+    scores = beliefs.by_all(evidence) + prior
     best = int(np.where(on_offer, scores, -np.inf).argmax())
     phrase, length = candidates.texts[best], len(candidates.forms[best])
     alike = on_offer & np.array([meaning == meanings[best] for meaning in meanings])
     return phrase, {
         "by_all": odds(scores, alike),
+        "by_phones_more": odds(vectors + phones / 2 + said, alike),
+        "centrality": float(candidates.centrality[best]),
         "talk_said": math.exp(total(said[talk])),
         "phones_blank": float(not any(evidence.spellings)),
         "by_vectors": odds(vectors, alike),

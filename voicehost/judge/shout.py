@@ -24,6 +24,15 @@ def _pairs(evidence: Evidence) -> tuple[Numbers, Numbers]:
     return _either_way(beliefs.by_vectors(evidence)), _either_way(beliefs.by_phones(evidence))
 
 
+def _by_all(evidence: Evidence) -> Numbers:
+    """For every two candidates: everybody said the one word, or only some said each."""
+    _, some, everybody = evidence.said.T
+    said = np.where(
+        beliefs.one_answer(evidence.candidates), everybody[:, None], some[:, None] + some
+    )
+    return np.asarray(_either_way(beliefs.by_sound(evidence)) + beliefs.VERIFIER_WORTH * said)
+
+
 def voice_clues(evidence: Evidence) -> Clues:
     """How many spoke."""
     sounding = np.exp(evidence.active)
@@ -48,6 +57,7 @@ def clues(evidence: Evidence, players: int) -> Clues:
         "words_apart": math.log(1.002 - min(float(evidence.words[0] @ evidence.words[1]), 1)),
         **pair_clues("vectors", vectors, candidates),
         **pair_clues("both", vectors + phones, candidates),
+        **pair_clues("all", _by_all(evidence), candidates),
         "spellings_alike": Levenshtein.normalized_similarity(*evidence.spellings),
         "everybody_said": everybody,
         "everybody_chance": math.exp(everybody),

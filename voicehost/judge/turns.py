@@ -58,6 +58,7 @@ def clues(a: Evidence, b: Evidence, spill: bool) -> Clues:
         **pair_clues("vectors", vectors[0][:, None] + vectors[1], candidates),
         **pair_clues("phones", phones[0][:, None] + phones[1], candidates),
         **pair_clues("said", said[0][:, None] + said[1], candidates),
+        **pair_clues("all", beliefs.by_all(a)[:, None] + beliefs.by_all(b), candidates),
         **_rival_clues(turns),
         "spill": float(spill),
         "unlisted": 1 - beliefs.chance(max(on_list)),

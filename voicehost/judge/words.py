@@ -19,7 +19,8 @@ def answer_clues(evidence: Evidence) -> Clues:
     return {
         "voiced": tempered(total(evidence.voices[1:]) - float(evidence.voices[0])),
         "voiced_s": min(float(1 - np.exp(evidence.active[:, 0]).mean()) * 3, 1),
-        "listed": odds(beliefs.one_voice(evidence), listed),
+        # A word that is plainly another is no more like a laugh than one that is barely so.
+        "listed": max(odds(beliefs.one_voice(evidence), listed), -3),
         "listed_said": max(total(said[listed]), -8),
         "any_said": max(float(said.max()), -8),
         "fit": float(evidence.fits[best].max()),

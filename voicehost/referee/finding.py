@@ -1,5 +1,6 @@
 """Of the sounds in a recording, finds the one that is an answer."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -29,6 +30,8 @@ _PLAINLY, _LISTED_WORTH, _DECIBEL_WORTH = 4.0, 4.0, 0.5
 _FAINTEST_PART_DB = _TRAILING_DB
 _NEARLY_AS_LOUD_DB = -4.0
 _MARGIN_S = 0.25
+# A slow sound that is no answer with this chance or more is heard again, quickened.
+_NO_ANSWER_CHANCE = 0.05
 _SILENT_PEAK = 1e-3
 
 
@@ -86,8 +89,18 @@ class Finder:
     ) -> list[Found]:
         """Against the same candidates."""
         heard = self.listener.listen([each.window(sound, beside) for each, sound in sounds])
+        heard = [self._second_look(heard[i], *at, beside) for i, at in enumerate(sounds)]
         evidence = self.listener.examine(heard, listed, lang)
         return [Found(*at, heard[i], evidence[i]) for i, at in enumerate(sounds)]
+
+    def _second_look(
+        self, first: Impression, recording: Recording, sound: Sound, beside: tuple[Sound, ...]
+    ) -> Impression:
+        doubted = first.voices[0] > math.log(_NO_ANSWER_CHANCE)
+        window = recording.quickened_window(sound, beside) if doubted else None
+        if window is None:
+            return first
+        return min(first, *self.listener.listen([window]), key=lambda each: each.voices[0])
 
     def together(
         self, found: Sequence[Found], question: Question, suspects: Sayings = ()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from voicehost.samples import SPEAKING_RATE, Samples
+from voicehost.samples import SPEAKING_RATE, Samples, at_speed
 
 LOUDNESS = 0.1  # RMS of the sounding part: -20 dBFS
 CEILING = 0.85
@@ -53,19 +53,4 @@ def at_loudness(samples: Samples, target: float = LOUDNESS, most_gain: float = 1
 
 
 def paced(samples: Samples, speed: float) -> Samples:
-    """Faster or slower at the same pitch, by overlapping similar pieces of waveform (WSOLA)."""
-    hop, reach = round(0.012 * SPEAKING_RATE), round(0.007 * SPEAKING_RATE)
-    if speed == 1 or len(samples) < 2 * hop:
-        return samples
-    length = round(len(samples) / speed)
-    window = np.hanning(2 * hop + 1)[:-1].astype(np.float32)
-    source = np.pad(samples, (hop + reach, round((4 + 2 * speed) * hop) + 2 * reach))
-    result = np.zeros(length + 4 * hop, np.float32)
-    taken = reach - hop
-    for put in range(0, length + hop, hop):
-        earliest = round(put * speed)
-        sequel = source[taken + hop : taken + 3 * hop]
-        likeness = np.correlate(source[earliest : earliest + 2 * (hop + reach)], sequel)
-        taken = earliest + int(likeness.argmax())
-        result[put : put + 2 * hop] += window * source[taken : taken + 2 * hop]
-    return faded(result[hop : hop + length])
+    return samples if speed == 1 else faded(at_speed(samples, speed, SPEAKING_RATE))
