@@ -1,6 +1,7 @@
 """When the host listens, to the hundredth of a second, in a simulated room with no clock."""
 
 import contextlib
+from dataclasses import replace
 from queue import SimpleQueue
 
 import numpy as np
@@ -8,12 +9,15 @@ import pytest
 from scipy.signal import correlate
 
 from lab import manners, synthesiser
+from lab.hearing_commands import hear
 from tests.cards import flock, lightning
 from tests.table import Table
-from tests.utterances import ears
+from tests.utterances import ears, in_a_room
+from tests.virtual_device import room_response
 from voicehost import downloads
 from voicehost.dialogue.messages import UsualKey, typed
 from voicehost.dialogue.settings import Settings
+from voicehost.judge.leaning import Leaning
 from voicehost.runtime.effects import Effects
 from voicehost.runtime.live import Live
 from voicehost.runtime.room import Room
@@ -36,9 +40,11 @@ def voice():
 class Scene:
     """Runs a script: a generator that yields what it waits for, and is given the event."""
 
-    def __init__(self, voice, *cards, delay_s=0.06, cancel_echo=False, hiss=None, **settings):
-        self.table = Table(*cards, settings=Settings(brief=True, **settings))
-        self.card = SimulatedDevice(delay_s, background=hiss, keep=True, cancel_echo=cancel_echo)
+    def __init__(
+        self, voice, *cards, delay_s=0.06, cancel_echo=False, hiss=None, room=None, **settings
+    ):
+        self.table = Table(*cards, settings=Settings(**{"brief": True, **settings}))
+        self.card = SimulatedDevice(delay_s, room, hiss, keep=True, cancel_echo=cancel_echo)
         self.card.calibrate(tone("opening"))
         self.inbox = SimpleQueue()
         self.events, self.printed = [], []
@@ -238,3 +244,47 @@ def test_a_shout_that_opens_under_a_fault_is_taken_again(voice):
         yield "ready"
 
     scene.run(script())
+
+
+@pytest.mark.parametrize("slips_s", [0.45, 0.65])
+def test_the_host_does_not_obey_the_end_of_its_own_question(voice, slips_s):
+    scene = Scene(
+        voice, lightning(), *flock(), cancel_echo=True, room=room_response(0.5), brief=False
+    )
+    read, slipped = scene.card.read, []
+
+    def slipping():
+        block, mouth = read(), scene.room.mouth
+        if scene.printed[-1:] == ["To start, say: ready."] and block.without_echo is not None:
+            spoken_s = scene.room.tape.host_spoke_until(mouth.quiet_at_s)
+            if spoken_s - slips_s < block.start_s < mouth.quiet_at_s:
+                slipped.append(block)
+                return replace(block, without_echo=block.samples, only_echo=False)
+        return block
+
+    def script():
+        asked = yield "ready"
+        assert (yield "say")["t"] > asked["t"] + 5
+        assert slipped and not [event for event in scene.events if event["event"] == "theme"]
+
+    scene.card.read = slipping
+    scene.run(script())
+
+
+def test_a_doubtful_shout_of_everybody_waits_for_no_late_voice(voice, apple):
+    scene = Scene(voice)
+    scene.room.ears.referee.shouts.leaning = Leaning(same=99, different=99)
+
+    def script():
+        shout = scene.card.speak(apple, (yield from scene.to_the_shout()) + 0.2)
+        assert (yield "say")["t"] < shout.end_s + 0.4
+        yield "turn"
+
+    scene.run(script())
+
+
+@pytest.mark.parametrize("gap_s", [0.18, 0.21])
+def test_a_sound_just_after_a_command_does_not_give_it_again(gap_s):
+    word, blip = shouted("one more", "rms"), shouted("oh", "rms")[:1600]
+    sound = in_a_room(np.r_[word, np.zeros(round(gap_s * HEARING_RATE)), blip, np.zeros(16000)])
+    assert [command.intent for command in hear(ears(), sound, "bank_or_risk", "en")] == ["risk"]

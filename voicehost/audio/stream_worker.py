@@ -27,8 +27,9 @@ from voicehost.audio.route import Route, steer
 from voicehost.errors import Failure
 from voicehost.worker import Channel
 
-_BLOCKS_A_SECOND = 25  # waking up is most of what an idle stream costs
-_BUFFER_S = {"input": 0.16, "output": 0.08}
+# Waking up is most of what an idle stream costs, but a reply waits for a block each way.
+_BLOCKS_A_SECOND = 50
+_BUFFER_S = {"input": 0.16, "output": 0.06}
 _START_S = 4.0
 _MOST_UNSENT = 10 * _BLOCKS_A_SECOND
 _FADE_S = 0.015

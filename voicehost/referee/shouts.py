@@ -27,6 +27,8 @@ class Ruling:
     # Whether more sound could add nothing, and whether the players may still be counting.
     complete: bool = False
     counting: bool = False
+    # Whether a voice for each player has been heard, so that none can be late.
+    everybody: bool = False
 
 
 class Shouts:
@@ -45,8 +47,12 @@ class Shouts:
         if found.only_a_count:
             return Ruling(SILENT, found.sound.end_s, counting=True)
         judgement = replace(self._one_microphone(found, question), owned_up=found.owned_up)
-        everybody = question.players < 3 or shout.voice_clues(found.evidence)["three"] > 0
-        return _ruling(judgement, [found], question, everybody)
+        return _ruling(judgement, [found], question, self._holds_everybody(found, question))
+
+    def _holds_everybody(self, found: Found, question: Question) -> bool:
+        fit, clues = self._calibration("several", question.lang), shout.clues(found.evidence, 2)
+        several = fit.odds(clues) >= fit.cutoffs["several"]
+        return question.players == 1 or (several and (question.players < 3 or clues["three"] > 0))
 
     def _mumbling(self, found: Found, question: Question) -> Finding:
         clues = delivery.mumble_clues(found.evidence, found.recording, found.sound)
@@ -115,11 +121,12 @@ class Shouts:
         judgement = replace(judgement, heard=(*filter(None, judgement.heard),), doubtful=())
         starts = [each.start_s for each in speakers]
         late = delivery.waiting(max(starts) - min(starts), question)
-        return _ruling(delivery.faulted(judgement, mumble, late, question), found, question)
+        judgement = delivery.faulted(judgement, mumble, late, question)
+        return _ruling(judgement, found, question, len(answers) == question.players)
 
 
 def _ruling(
-    judgement: Judgement, found: list[Found], question: Question, everybody: bool = True
+    judgement: Judgement, found: list[Found], question: Question, everybody: bool
 ) -> Ruling:
     counting = not question.lightning and any(
         sayings.opens_a_count(each.text, question.lang) and each.counted < 3 for each in found
@@ -128,4 +135,4 @@ def _ruling(
         (judgement.verdict == "same" and everybody) or (question.players == 1 and judgement.heard)
     )
     complete = bool(settled) and not counting and not any(each.may_go_on for each in found)
-    return Ruling(judgement, max(each.sound.end_s for each in found), complete, counting)
+    return Ruling(judgement, max(each.sound.end_s for each in found), complete, counting, everybody)

@@ -19,7 +19,7 @@ from voicehost.verdicts import Judgement, Question
 # The ear is asked this early in a pause, and a pause this short ends what it finds complete.
 HEAD_START_S, QUICK_PAUSE_S = 0.06, 0.09
 TIME_TO_START_S = 2.5
-# A shout that is not plainly complete leaves this long for a voice to follow.
+# A shout that may still lack a voice leaves this long for it to follow.
 OPEN_FOR_S = 1.0
 LONGEST_SHOUT_S = 4.0
 # Where the room never falls silent, the ear is asked this often whether the answer is over.
@@ -109,6 +109,7 @@ class ShoutWindow:
         unheard = ruling.judgement.verdict == "silent" and not ruling.counting
         doubted = look.spoiled or unheard or (overdue and not ruling.complete)
         judgement = replace(_UNSURE, heard=ruling.judgement.heard) if doubted else ruling.judgement
+        voices[-1].closed = True
         return Take(look.start_s, look.end_s, judgement)
 
     def _time_is_up(self) -> bool:
@@ -149,7 +150,7 @@ class ShoutWindow:
             return self._time_is_up()  # it may have been a cough, with the answer to come
         if math.isinf(self._stretch):
             return silence_s >= UNTIMED_SILENCE_S
-        return open_s >= OPEN_FOR_S * self._stretch
+        return ruling.everybody or open_s >= OPEN_FOR_S * self._stretch
 
     def _start(self, first: Voiced) -> tuple[float, bool]:
         """Where the recording starts, and whether that is before the host fell silent."""

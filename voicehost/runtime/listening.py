@@ -1,6 +1,6 @@
 """Awaits one reply: a command, a speaker turn or a shout. Each ends in an input to deliver."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 
 import numpy as np
@@ -28,13 +28,15 @@ ENDLESS_S = 30.0
 EAGER_S = 0.25
 
 
-def commands(room: Room, listen: Listen, opens_s: float) -> Iterator[Input | None]:
+def commands(
+    room: Room, listen: Listen, opens_s: float, is_echo: Callable[[Utterance], bool]
+) -> Iterator[Input | None]:
     """Yields once a tick: what was heard, if anything."""
     voices = room.commands(opens_s - (EAGER_S if room.device.cancels_echo else 0))
     complained = False
     while True:
         if utterance := voices.poll(room.device.cancels_echo):
-            yield utterance.heard
+            yield None if is_echo(utterance) else utterance.heard
             continue
         speaking = voices.speaking
         if not (complained or listen.resting or listen.beat):

@@ -67,7 +67,7 @@ class Live:
         if isinstance(awaited, JudgeTurns):
             self._follow(listening.judged_turns(room, awaited))
         elif isinstance(awaited, Listen):
-            self._listen(awaited, opens_s, speaking.take_wait)
+            self._listen(awaited, opens_s, speaking)
 
     def _deliver(self, message: Input) -> None:
         """Raises NewScript if the conversation has anything to say to this."""
@@ -90,7 +90,7 @@ class Live:
         if self._room.ears.replace_what_hangs():
             self._deliver(Trouble("recogniser"))
 
-    def _listen(self, listen: Listen, opens_s: float, late_wait: Callable[[], None]) -> NoReturn:
+    def _listen(self, listen: Listen, opens_s: float, speaking: Speaking) -> NoReturn:
         room = self._room
         if room.glitch == "overflow":
             room.glitch = None  # only the host was speaking
@@ -100,14 +100,14 @@ class Live:
         self._watch(listen)
         room.effects.listen(listen)
         if listen.question is None:
-            replies = listening.commands(room, listen, opens_s)
+            replies = listening.commands(room, listen, opens_s, speaking.is_echo)
         elif listen.purpose == "turn":
             replies = listening.speaker_turn(room, listen, listen.question, opens_s)
         else:
             replies = listening.shout(room, listen, listen.question, opens_s)
 
         def meanwhile() -> None:
-            late_wait()
+            speaking.take_wait()
             self._watch(listen)
             while room.typed:
                 self._deliver(room.typed.popleft())

@@ -29,6 +29,7 @@ from voicehost.runtime.ears import HearingFailed
 from voicehost.runtime.interpreter import Readings
 from voicehost.runtime.mouth import mixed, split_cue, within
 from voicehost.runtime.room import Room
+from voicehost.runtime.utterances import Utterance
 from voicehost.samples import SPEAKING_RATE, Samples
 from voicehost.voice.replay import levelled
 from voicehost.voice.shaping import silence
@@ -42,6 +43,8 @@ BEFORE_TONE_S = 0.1
 # The next sound is queued this long before the last one ends, so that no gap opens.
 QUEUE_AHEAD_S = 0.25
 LONGEST_INTERRUPTION_S = 1.6
+# A voice that starts this long before the host has finished may be the host's own.
+_OVERLAP_S = 0.15
 
 
 def _read_openly(samples: Samples, lang: str, engine: Engine | None) -> Readings:
@@ -94,6 +97,12 @@ class Speaking:
         """Returns once the microphone has heard the host's last sound."""
         self._until(lambda: self._room.mouth.quiet_at_s)
         self._voices.drop()
+
+    def is_echo(self, utterance: Utterance) -> bool:
+        """A question often ends on its own reply, and the canceller can slip just then."""
+        voice = utterance.voice
+        overlaps = voice.start_s < self._room.tape.host_spoke_until(voice.start_s) - _OVERLAP_S
+        return overlaps and self._barge_in.may_have_said(utterance.heard, voice)
 
     def _make_way(self, ahead_s: float) -> None:
         room = self._room

@@ -1,4 +1,4 @@
-"""The last minute of the microphone, and when in it a player was speaking."""
+"""What the microphone heard lately, and when in it a player was speaking."""
 
 import math
 from collections import deque
@@ -11,7 +11,7 @@ from voicehost.audio.device import Block, Span
 from voicehost.audio.speech import ENDS_AT, FRAME, FRAME_S, STARTS_AT, SpeechFinder
 from voicehost.samples import HEARING_RATE, Samples
 
-KEPT_S = 60.0
+KEPT_S = 40.0
 # A shorter pause does not end an utterance.
 PAUSE_S = 0.26
 # The host's sound rings on in the room. Meanwhile only what stands above that tail is a player.
@@ -34,6 +34,8 @@ class Voiced:
     start_s: float
     end_s: float
     peak_db: float = -100.0
+    # Once it has been acted on, the next sound is another voice however soon it comes.
+    closed: bool = False
 
 
 @dataclass
@@ -93,7 +95,8 @@ class Tape:
             frame, self._pending = self._pending[:FRAME], self._pending[FRAME:]
             self._speaking = self._is_player(frame, start_s, block.without_echo is not None)
             self._speaking &= not block.only_echo
-            goes_on = bool(self.voices) and start_s - self.voices[-1].end_s < PAUSE_S
+            last = self.voices[-1] if self.voices else None
+            goes_on = last is not None and not last.closed and start_s - last.end_s < PAUSE_S
             if not (self._speaking and self._stands_out(goes_on)):
                 continue
             if not goes_on:

@@ -94,6 +94,7 @@ class Utterances:
         if silence_s < (QUICK_PAUSE_S if reading.complete else PAUSE_S):
             return None
         job, self._job, self.handled_s = self._job, None, voice.end_s
+        voice.closed = True
         apart = tape.between(*span, each=True)
         heard = Heard(
             reading.readings,
