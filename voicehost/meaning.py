@@ -4,6 +4,7 @@ import json
 import math
 import re
 import unicodedata
+from array import array
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
@@ -13,6 +14,7 @@ from voicehost.errors import Failure
 
 FORMAT = "1"
 MOST_PIECES = 48
+_LONGEST = 17  # letters in a piece
 
 
 def model_path() -> Path:
@@ -28,9 +30,8 @@ def plain(text: str) -> str:
 
 class Meanings:
     def __init__(self, path: Path) -> None:
-        # These take a quarter of a second, which a game in the usual phrases never spends.
+        # This takes a quarter of a second, which a game in the usual phrases never spends.
         import onnxruntime
-        from tokenizers import Tokenizer
 
         options = onnxruntime.SessionOptions()
         options.enable_cpu_mem_arena = False
@@ -43,10 +44,24 @@ class Meanings:
         if about.get("format") != FORMAT:
             raise Failure(f"{path} is of another version: install voicehost again")
         self.labels: list[str] = json.loads(about["labels"])
-        self._tokenizer = Tokenizer.from_str(about["tokenizer"])
+        vocabulary = json.loads(about["tokenizer"])["model"]["vocab"]
+        self._ids = {piece: number for number, (piece, _) in enumerate(vocabulary)}
+        self._scores = array("d", (score for _, score in vocabulary))
+
+    def pieces(self, text: str) -> list[int]:
+        """By a tokenizer of only the pieces that the line holds: the whole one takes 13 MB."""
+        from tokenizers import Tokenizer, models, pre_tokenizers
+
+        words = [f"▁{word}" for word in text.split()[:MOST_PIECES]]
+        spans = (w[i : i + n + 1] for w in words for i in range(len(w)) for n in range(_LONGEST))
+        held = ["<unk>", *sorted(self._ids.keys() & spans)]
+        tokenizer = Tokenizer(models.Unigram([(p, self._scores[self._ids[p]]) for p in held], 0))
+        tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+        found = [held[number] for number in tokenizer.encode(text).ids[: MOST_PIECES - 2]]
+        return [self._ids[piece] for piece in ("<s>", *found, "</s>")]
 
     def __call__(self, text: str) -> Mapping[str, float]:
-        pieces = [self._tokenizer.encode(plain(text)).ids]
+        pieces = [self.pieces(plain(text))]
         scores: list[float] = self._session.run(None, {"pieces": pieces})[0][0].tolist()
         odds = [math.exp(score) for score in scores]
         total = sum(odds)

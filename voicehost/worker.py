@@ -16,14 +16,8 @@ import threading
 from pathlib import Path
 from typing import IO, Any
 
-from voicehost import log
+from voicehost import heap, log
 
-# No pool of numpy threads, and large buffers go straight back to the system (70 MB for Piper).
-_FRUGAL = {
-    "OPENBLAS_NUM_THREADS": "1",
-    "MALLOC_MMAP_THRESHOLD_": "1000000",
-    "MALLOC_ARENA_MAX": "1",
-}
 _CHILD = "from voicehost.worker import run_child; run_child()"
 
 
@@ -63,7 +57,7 @@ class Worker(Channel):
             stderr=subprocess.PIPE,
             # Not the user's folder, whose files could shadow a module.
             cwd=Path(__file__).resolve().parent.parent,
-            env={**os.environ, **_FRUGAL},
+            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
         )
         assert self._process.stdout and self._process.stdin
         super().__init__(self._process.stdout, self._process.stdin)
@@ -103,6 +97,7 @@ class Worker(Channel):
 
 def run_child() -> None:
     """What libraries print is dropped, as it can quote the players. Ctrl-C is the parent's."""
+    heap.be_frugal()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent = Channel(sys.stdin.buffer, os.fdopen(os.dup(1), "wb"))
     last_words = os.fdopen(os.dup(2), "w", encoding="utf-8", errors="replace")

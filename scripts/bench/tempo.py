@@ -37,16 +37,20 @@ ROWS = {
 
 @contextlib.contextmanager
 def evening(
-    corpus: Corpus, flags: Sequence[object], guests: Guests | None = None
+    corpus: Corpus, flags: Sequence[object], guests: Guests | None = None, warm: bool = False
 ) -> Iterator[Party]:
-    """A real host with its own saves, and guests with real voices."""
+    """A real host with its own saves, and guests with real voices.
+
+    Unless it is `warm` it has no cache either, so its voice has every line to render.
+    """
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         write_deck(corpus, folder / "deck.toml")
         voice = stack.enter_context(contextlib.closing(Voice("auto", downloads.voice_path)))
         mouths = real_throats(corpus, 0, throats(voice, "en", Random(0)))
         card = stack.enter_context(VirtualDevice())
-        own = dict.fromkeys(["XDG_STATE_HOME", "XDG_CONFIG_HOME"], str(folder))
+        homes = ["XDG_STATE_HOME", "XDG_CONFIG_HOME", *([] if warm else ["XDG_CACHE_HOME"])]
+        own = dict.fromkeys(homes, str(folder))
         flags = [*TEAMS, "--deck", folder / "deck.toml", "--seed", 0, *flags]
         host = stack.enter_context(Host(*flags, env=card.environment() | own))
         guests = guests or Guests(Random(0))
@@ -105,7 +109,7 @@ def clean_cards_s(host: Host, spoken: list[Spoken]) -> list[float]:
 
 
 def first_word_s(corpus: Corpus, flags: Sequence[object]) -> float:
-    with evening(corpus, flags) as party:
+    with evening(corpus, flags, warm=True) as party:
         return party.host.until("say")["seen"] - party.host.started
 
 

@@ -9,7 +9,7 @@ from importlib import metadata
 
 import typer
 
-from voicehost import loading, log
+from voicehost import heap, loading, log
 from voicehost.errors import BadInput, Failure
 
 COMMANDS = ("play", "demo", "judge", "cards", "models", "devices", "doctor")
@@ -22,6 +22,7 @@ def main() -> None:
             stream.reconfigure(errors="replace")
     # One thread is plenty for this program's small matrices, and idle ones spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    heap.be_frugal()
     log.keep_uncaught()
     sys.exit(run(sys.argv[1:]))
 

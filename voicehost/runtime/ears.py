@@ -3,7 +3,6 @@
 The game needs only the ear: the recogniser is loaded behind it. A thread that hangs is replaced.
 """
 
-import ctypes
 import sys
 import threading
 import time
@@ -14,7 +13,7 @@ from functools import partial
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from voicehost import log
+from voicehost import heap, log
 from voicehost.errors import Failure
 from voicehost.hearing.engines import Engine
 from voicehost.referee import Referee
@@ -99,12 +98,6 @@ class Ears:
         self.referee.listener.close()
 
 
-def _return_freed_memory() -> None:
-    """glibc keeps what the models have freed."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
-
-
 class _Shift:
     """One thread's time on duty."""
 
@@ -157,4 +150,4 @@ class _Shift:
             self.busy, self._due_at = False, None
         self._jobs_done += 1
         if may_take_long or self._jobs_done % _TRIM_EVERY_JOBS == 0:
-            _return_freed_memory()
+            heap.trim()

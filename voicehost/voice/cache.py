@@ -19,7 +19,7 @@ _FULL_SCALE = 32767
 
 
 class MemoryCache:
-    def __init__(self, limit_bytes: int = 8_000_000) -> None:
+    def __init__(self, limit_bytes: int = 3_000_000) -> None:
         self._limit_bytes = limit_bytes
         self._sounds: OrderedDict[object, Samples] = OrderedDict()
         self._lock = threading.Lock()

@@ -1,7 +1,5 @@
 """Piper, run as a child process: (sentence, voice file) in, (samples, rate) out."""
 
-import contextlib
-import ctypes
 import json
 import os
 import subprocess
@@ -15,7 +13,7 @@ import onnxruntime
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
-from voicehost import folders
+from voicehost import folders, heap
 from voicehost.downloads import slim
 from voicehost.samples import Samples
 from voicehost.worker import Channel
@@ -82,5 +80,4 @@ def serve(parent: Channel) -> None:
     os.chdir(ESPEAK_DATA_DIR.parent)
     while True:
         parent.send(_speak(*parent.receive()))
-        with contextlib.suppress(AttributeError, OSError, TypeError):  # glibc only: 25 MB
-            ctypes.CDLL(None).malloc_trim(0)
+        heap.trim()

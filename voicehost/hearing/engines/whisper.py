@@ -1,12 +1,13 @@
 """Whisper on CTranslate2, in a window as short as the speech."""
 
+import json
 import math
 from collections.abc import Sequence
 from pathlib import Path
 
 import ctranslate2
 import numpy as np
-from tokenizers import Tokenizer
+from tokenizers.decoders import ByteLevel
 
 from voicehost.errors import BadInput
 from voicehost.hearing.engines.base import unloadable
@@ -27,12 +28,14 @@ class Whisper:
     def __init__(self, folder: Path) -> None:
         self.name = folder.name
         try:
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            # Only these are kept: the whole tokenizer takes 12 MB, and nothing is ever encoded.
+            added = json.loads((folder / "tokenizer.json").read_bytes())["added_tokens"]
+            self._markers = {token["content"] for token in added}
             # Threads that share one job spin when a core is busy.
             self._network = ctranslate2.models.Whisper(
                 str(folder), compute_type="int8", intra_threads=1
             )
-        except Exception as error:  # tokenizers raises nothing narrower
+        except Exception as error:  # a damaged folder raises errors of many kinds
             raise unloadable(folder, "Whisper", error) from error
 
     def knows(self, word: str) -> bool:
@@ -56,8 +59,9 @@ class Whisper:
             return_scores=True,
         )
         merged: dict[tuple[str, ...], tuple[str, float]] = {}
-        for tokens, log_p in zip(result.sequences_ids, result.scores, strict=True):
-            text = said_once(self._tokenizer.decode(tokens), finished=len(tokens) < steps)
+        for tokens, log_p in zip(result.sequences, result.scores, strict=True):
+            written = ByteLevel().decode([token for token in tokens if token not in self._markers])
+            text = said_once(written, finished=len(tokens) < steps)
             first, share = merged.get(words(text, lang), (text, 0.0))
             merged[words(text, lang)] = (first, share + math.exp(log_p))
         total = sum(share for _, share in merged.values())
@@ -66,13 +70,12 @@ class Whisper:
             return []
         return [Transcript(text, share / total) for text, share in ranked]
 
-    def _prompt(self, lang: str) -> list[int]:
+    def _prompt(self, lang: str) -> list[str]:
         task = (lang, "transcribe") if self._network.is_multilingual else ()
         markers = [f"<|{name}|>" for name in ("startoftranscript", *task, "notimestamps")]
-        tokens = [t for t in map(self._tokenizer.token_to_id, markers) if t is not None]
-        if len(tokens) < len(markers):
+        if not self._markers.issuperset(markers):
             raise BadInput(f"this Whisper model does not know {lang}: choose another --model")
-        return tokens
+        return markers
 
 
 def said_once(text: str, finished: bool) -> str:
