@@ -157,6 +157,8 @@ def test_a_chatting_table_must_be_clearer():
     assert meant("en", "bank", aloud("go on", prompt_reply=True)) == Command("risk")
     assert meant("en", "bank", aloud("go on", amid_talk=True)) == Miss("talk")
     assert meant("en", "bank", aloud("one more", amid_talk=True)) == Command("risk")
+    assert meant("en", "bank", aloud("go again", amid_talk=True)) == Command("risk", basis="unsure")
+    assert meant("en", "bank", aloud("go again")) == Command("risk")
 
 
 def test_the_model_knows_the_intents_of_the_grammar():

@@ -19,7 +19,7 @@ from voicehost.text.matching import answer_key
 from voicehost.verdicts import Question
 
 # A voice may trail a shout by so long, and be so much fainter.
-_TRAILING_S, _TRAILING_DB = 1.0, -14.0
+_TRAILING_S, _TRAILING_DB = 1.25, -14.0
 PHRASE_PAUSE_S, WORD_PAUSE_S = 0.4, 0.12
 _LONGEST_SOUND_S = LONGEST_WINDOW_S - 0.3
 # A word takes no longer than this, and so much more for each of its letters.

@@ -116,11 +116,14 @@ class Shouts:
             judgement = replace(judgement, heard=(self._finder.word(answers[0], question.lang),))
         if judgement.verdict != "different" and len(answers) < question.players:
             judgement = Judgement("unsure", delivery.P_SAME_DOUBTED, judgement.heard)
-        if judgement.verdict != "unsure" and all(judgement.heard):
+        named = judgement.verdict != "unsure" and all(judgement.heard)
+        if named:
             mumble = "none" if not question.lightning or mumble == "doubtful" else mumble
         judgement = replace(judgement, heard=(*filter(None, judgement.heard),), doubtful=())
         starts = [each.start_s for each in speakers]
         late = delivery.waiting(max(starts) - min(starts), question)
+        if named and judgement.verdict == "different" and not question.lightning:
+            late = "none"  # a player's own sure word is no remark, and was not copied
         judgement = delivery.faulted(judgement, mumble, late, question)
         return _ruling(judgement, found, question, len(answers) == question.players)
 

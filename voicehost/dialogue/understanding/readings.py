@@ -94,7 +94,14 @@ def _in_the_grammar(heard: Utterance, intents: list[str], table: Table) -> Comma
     others = (book.parse(rival.text, intents, table.players) for rival in rivals)
     contested = any(other and not other.agrees_with(found) for other in others)
     doubt = best.guessed or contested or best.confidence < _TRUSTED
-    return _to_check(found) if doubt else found
+    # People who chat say "let's go" and "go again" to each other.
+    in_passing = heard.amid_talk and not _holds(best.text, book.usual(found.intent))
+    return _to_check(found) if doubt or in_passing else found
+
+
+def _holds(text: str, usual: str) -> bool:
+    """A phrase with a blank is too particular to be said in passing."""
+    return "{" in usual or words_of(usual)[-1] in words_of(text)
 
 
 def _to_check(command: Command) -> Command | Miss:
