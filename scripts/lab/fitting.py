@@ -158,7 +158,7 @@ CUTOFFS: Mapping[str, Callable[[Scores], dict[str, float]]] = {
     "shout": lambda scores: _two_sided(scores, np.max),
     "turns": _turns,
     "check": lambda scores: {"contradicted": scores.passing(True, 0.99)},
-    "name": lambda scores: {"sure": max(_precise(scores, 0.98), 1.5)},
+    "name": lambda scores: {"sure": max(_precise(scores, 0.985), 1.5)},
     "mumble": lambda scores: _fault(scores, 0.007),
     "late": lambda scores: _fault(scores, 0.007),
     "command": _command,

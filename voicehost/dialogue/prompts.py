@@ -12,7 +12,7 @@ from voicehost.dialogue.view import View
 from voicehost.verdicts import Question
 
 # Room for "undo" after the host has said a command back.
-BEAT_S = 0.5
+BEAT_S = 0.3
 # How long a team has to bank or risk before it is asked to.
 UNASKED_S = 1.5
 CHECK_S, TURN_S, TYPING_S = 6.0, 7.0, 30.0

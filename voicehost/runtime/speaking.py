@@ -38,8 +38,8 @@ from voicehost.voice.tones import tone
 
 COUNT_BEAT_S, LONGEST_NUMBER_S = 0.7, 0.62
 LIKELY_WAIT = 0.25
-PAUSE_S = 0.2
-BEFORE_TONE_S = 0.1
+PAUSE_S = 0.14
+BEFORE_TONE_S, BEFORE_COUNT_S = 0.06, 0.4
 # The next sound is queued this long before the last one ends, so that no gap opens.
 QUEUE_AHEAD_S = 0.25
 LONGEST_INTERRUPTION_S = 1.6
@@ -151,7 +151,7 @@ class Speaking:
         words = [within(word, LONGEST_NUMBER_S) if len(word) else tone("heard") for word in spoken]
         self._counting = True
         if self.spoke:
-            self._play(silence(2 * PAUSE_S))
+            self._play(silence(BEFORE_COUNT_S))
         self._make_way(0.06)
         starts = []
         for word in words:
