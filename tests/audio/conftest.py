@@ -7,12 +7,22 @@ from voicehost.audio.live import open_device
 
 
 @pytest.fixture
-def virtual(monkeypatch):
+def server():
+    return "pulseaudio"
+
+
+@pytest.fixture(params=["pulseaudio", pytest.param("pipewire", marks=pytest.mark.slow)])
+def each_server(request):
+    return request.param
+
+
+@pytest.fixture
+def virtual(monkeypatch, server):
     """Starts a virtual device, and points this process at it."""
     with contextlib.ExitStack() as stack:
 
         def start(**options):
-            hardware = stack.enter_context(VirtualDevice(**options))
+            hardware = stack.enter_context(VirtualDevice(**{"server": server, **options}))
             for name, value in hardware.variables().items():
                 monkeypatch.setenv(name, value)
             return hardware

@@ -14,6 +14,11 @@ LOST = ("no_microphone", "no_speaker")
 
 
 @pytest.fixture
+def server(each_server):
+    return each_server
+
+
+@pytest.fixture
 def hardware(virtual):
     return virtual()
 
@@ -34,7 +39,9 @@ def device(hardware, opened):
         pytest.param("freeze", "thaw", LOST, marks=pytest.mark.slow),
     ],
 )
-def test_a_lost_device_comes_back(hardware, device, harm, mend, faults):
+def test_a_lost_device_comes_back(hardware, device, server, harm, mend, faults):
+    if (server, harm) == ("pipewire", "unplug_speaker"):
+        pytest.skip("PipeWire moves the stream to another speaker, so nothing is lost")
     getattr(hardware, harm)()
     read_until(device, lambda: device.fault() in faults)
     lost_s = device.now_s()

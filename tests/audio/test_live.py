@@ -12,6 +12,11 @@ from voicehost.samples import HEARING_RATE
 from voicehost.voice.tones import tone
 
 
+@pytest.fixture
+def server(each_server):
+    return each_server
+
+
 def whistle(hertz, seconds=0.5):
     return 0.3 * np.sin(2 * np.pi * hertz * np.arange(seconds * HEARING_RATE) / HEARING_RATE)
 
@@ -61,7 +66,9 @@ def test_a_stereo_interface_keeps_its_two_microphones_apart(virtual, opened):
 
 def test_two_microphones_are_kept_apart(virtual, opened):
     hardware = virtual()
-    device = opened(["pulse", "second"], microphone_each=True)
+    hardware.plug_microphone("twin", "second")
+    hardware.add_alsa_device("other", hardware.server.pcm("twin"))
+    device = opened(["pulse", "other"], microphone_each=True)
     read_until(device, device.now_s)
     hardware.play(whistle(400), wait=True)
     hardware.play(whistle(900), sink="second", wait=True)
@@ -77,7 +84,7 @@ def test_a_wrong_name_and_a_missing_device_are_clear_errors(virtual, opened):
         opened()
 
 
-def test_a_48_khz_stereo_microphone_is_heard_at_its_true_pitch_and_level(virtual, opened):
+def test_a_48_khz_stereo_microphone_is_heard_at_its_true_pitch_and_level(virtual, opened, server):
     hardware = virtual(rate=48_000, channels=2)
     device = opened()
     read_until(device, device.now_s)
@@ -85,4 +92,6 @@ def test_a_48_khz_stereo_microphone_is_heard_at_its_true_pitch_and_level(virtual
     sound = np.concatenate([block.samples for block in read_to(device, device.now_s() + 0.3)])
     pitch = np.abs(np.fft.rfft(sound)).argmax() * HEARING_RATE / len(sound)
     assert pitch == pytest.approx(700, abs=10)
-    assert np.abs(sound).max() == pytest.approx(0.3, rel=0.2)
+    # PipeWire mixes two channels down by their power, and PulseAudio by their mean.
+    level = 0.3 * np.sqrt(2) if server == "pipewire" else 0.3
+    assert np.abs(sound).max() == pytest.approx(level, rel=0.2)

@@ -1,6 +1,7 @@
 """Each fault strikes a real game: the host says so, and goes on at the same theme."""
 
 import os
+import re
 import signal
 import time
 from pathlib import Path
@@ -13,6 +14,8 @@ from tests.virtual_device import VirtualDevice
 from voicehost.samples import HEARING_RATE
 
 slow = pytest.mark.slow
+# When the whole sound system goes, either loss may be noticed first.
+EITHER = "no microphone|lost the speaker"
 
 
 def at(game, purpose):
@@ -26,7 +29,7 @@ def finishes_unharmed(game, themes=1):
 
 
 def says(game, words):
-    game.listen_until(lambda event: words in event.get("text", ""))
+    game.listen_until(lambda event: re.search(words, event.get("text", "")))
 
 
 def children(host, word):
@@ -41,8 +44,8 @@ def children(host, word):
     [
         ("unplug_microphone", "replug_microphone", "no microphone"),
         pytest.param("unplug_speaker", "replug_speaker", "lost the speaker", marks=slow),
-        pytest.param("stop", "start", "I've lost the", marks=slow),
-        pytest.param("freeze", "thaw", "I've lost the", marks=slow),
+        pytest.param("stop", "start", EITHER, marks=slow),
+        pytest.param("freeze", "thaw", EITHER, marks=slow),
     ],
 )
 def test_a_device_goes_away_during_a_shout(party, strike, mend, complaint):

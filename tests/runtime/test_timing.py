@@ -288,3 +288,16 @@ def test_a_sound_just_after_a_command_does_not_give_it_again(gap_s):
     word, blip = shouted("one more", "rms"), shouted("oh", "rms")[:1600]
     sound = in_a_room(np.r_[word, np.zeros(round(gap_s * HEARING_RATE)), blip, np.zeros(16000)])
     assert [command.intent for command in hear(ears(), sound, "bank_or_risk", "en")] == ["risk"]
+
+
+def test_a_microphone_that_stays_dead_does_not_break_a_chain_at_the_next_theme(voice):
+    scene = Scene(voice, lightning(), *flock())
+    read = scene.card.read
+
+    def script():
+        yield from scene.to_the_shout()
+        scene.card.read = lambda: replace(block := read(), samples=0 * block.samples)
+        assert (yield "say")["text"] == "bolt 2"
+        assert (yield "say")["text"] == "bolt 3"
+
+    scene.run(script())
