@@ -14,7 +14,7 @@ from bench.guests import Guests, hubbub, real_throats, write_deck
 from bench.report import parser_for
 from bench.tempo import evening, megabytes
 from lab.corpus import Corpus
-from voicehost import decks, downloads
+from voicehost import decks, downloads, heap
 from voicehost.dialogue.conversation import Conversation
 from voicehost.dialogue.settings import Options, Settings
 from voicehost.hearing.engines import load_engine
@@ -72,6 +72,7 @@ def simulated(corpus: Corpus, voice: Voice, options) -> None:
         work_ms = 1000 * (time.process_time() - before) / seconds
         del show, device
         gc.collect()  # each simulated game has a room of its own; a real evening keeps one
+        heap.trim()
         rows.append(((psutil.Process().memory_info().rss - benchmarks) / 1e6, work_ms))
         print(
             f"game {game + 1}: {seconds:.0f} s, {rows[-1][0]:.0f} MB, {work_ms:.0f} ms of work"

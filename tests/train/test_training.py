@@ -130,7 +130,7 @@ def test_steps_from_a_checkpoint_reach_every_weight_and_lower_the_loss(work, lib
     run, batch = Run(library, schedule, tmp_path, torch.device("cpu")), Scenes(library, 3, 0)[0]
     started = torch.load(schedule.start)
     assert all(torch.equal(v.half(), started[k]) for k, v in run.network.state_dict().items())
-    losses = [total(run.learn(batch)).item() for _ in range(8)]
+    losses = [total(run.learn(batch)).item() for _ in range(12)]  # all within the warm-up
     assert losses[-1] < 0.9 * losses[0]
     assert all(each.grad.any() for each in run.network.parameters())
 
