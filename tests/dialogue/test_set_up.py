@@ -153,3 +153,11 @@ def test_a_command_of_the_other_language_is_not_a_list_of_names():
     table = Table(lineup=None, lang="fr")
     table.type("Anna, Paul, Chloé et Hugo", "that doesn't count")
     assert table.teams == (("Anna", "Paul"), ("Chloé", "Hugo"))
+
+
+def test_a_stray_no_after_a_game_does_not_end_the_evening():
+    table = Table.started(target=1)
+    table.match()
+    assert "Quit now?" in table.send(Heard((Transcript("no"),)))
+    table.say("no")
+    assert table.asking == "rematch"

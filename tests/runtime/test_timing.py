@@ -301,3 +301,20 @@ def test_a_microphone_that_stays_dead_does_not_break_a_chain_at_the_next_theme(v
         assert (yield "say")["text"] == "bolt 3"
 
     scene.run(script())
+
+
+def test_a_no_over_the_host_answers_no_question_that_is_still_to_come(voice):
+    scene = Scene(voice, cancel_echo=True, brief=False)
+
+    def script():
+        yield "ready"
+        scene.inbox.put(typed("play to 1"))
+        yield from scene.to_the_shout()
+        scene.inbox.put(typed("apple, apple"))
+        while "Victory" not in (line := (yield "say"))["text"]:
+            pass
+        scene.card.speak(shouted("no", "rms"), line["t"] + 1.5)
+        assert (yield "interrupted")["obeyed"] is False
+        assert (yield "listen")["options"] == ["rematch", "quit"]
+
+    scene.run(script())

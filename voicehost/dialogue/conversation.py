@@ -93,6 +93,10 @@ class Conversation:
         asked = command.intent in (*reading.replies(self.evening), "missed")
         return asked and command.intent in EAGER_REPLIES and not theme_to_come
 
+    def is_yes_or_no(self, heard: Heard) -> bool:
+        command = self.command(heard)
+        return command is not None and command.intent in ("yes", "no")
+
     def before_the_theme(self, heard: Heard) -> Heard:
         """A "wait" that keeps a theme from being read is a pause, whose end reads it."""
         command = self.command(heard)

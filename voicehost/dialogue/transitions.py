@@ -127,7 +127,7 @@ QUESTIONS: dict[type[q.Asked], Leads] = {
     q.Starter: Leads(on("you_pick player ready", set_up.start), introductions.introduce),
     q.Begin: Leads(on("yes ready you_pick", set_up.start), introductions.introduce),
     q.Rematch: Leads(
-        on("rematch yes", set_up.rematch) | on("quit no", just(set_up.leave)),
+        on("rematch yes", set_up.rematch) | on("quit no", set_up.no_rematch),
         introductions.introduce,
     ),
     q.Gone: Leads(),

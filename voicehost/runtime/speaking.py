@@ -218,7 +218,10 @@ class Speaking:
             self._distrust()
             return
         heard = replace(utterance.heard, prompt_reply=False) if utterance else Heard(())
-        if utterance and not barge_in.may_have_said(heard, utterance.voice):
+        # The losers' "no!" is no reply to a question that is still to come.
+        unasked = any(isinstance(output, Say) for output in self._rest)
+        premature = unasked and utterance and room.conversation.is_yes_or_no(heard)
+        if utterance and not (premature or barge_in.may_have_said(heard, utterance.voice)):
             theme_is_out = not self._theme_to_come() and room.now_s >= self._vital_until_s
             # Having stopped to listen, the host takes whatever it would take from the keyboard.
             if room.conversation.interrupts(heard, self._theme_to_come()) or (

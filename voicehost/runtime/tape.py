@@ -132,7 +132,7 @@ class Tape:
         return probability >= (ENDS_AT if self._speaking else STARTS_AT)
 
     def went_dead(self, since_s: float) -> bool:
-        """Whether a microphone that had a signal before then gives only zeros now, as when muted."""
+        """Whether a microphone that had a signal by then gives only zeros now, as when muted."""
         before = [b for b in self._blocks if b.start_s < since_s]
         latest = [b for b in self._blocks if b.start_s > self.now_s - 1]
         return _has_signal(before) and not _has_signal(latest)

@@ -242,6 +242,15 @@ def rematch(script: Script, _: Command) -> None:
     ask_starter(script)
 
 
+def no_rematch(script: Script, _: Command) -> None:
+    """People say all sorts after a game: only a plain reply to the question ends the evening."""
+    heard = script.heard
+    if script.checked or heard.typed or (heard.prompt_reply and not heard.amid_talk):
+        leave(script)
+    else:
+        script.ask(questions.Quit(script.interrupt()))
+
+
 def switch_language(script: Script, command: Command) -> None:
     evening = script.evening
     if evening.under_way or evening.practice:
