@@ -18,7 +18,7 @@ from voicehost import decks, downloads, heap
 from voicehost.dialogue.conversation import Conversation
 from voicehost.dialogue.settings import Options, Settings
 from voicehost.hearing.engines import load_engine
-from voicehost.meaning import classify
+from voicehost.meaning import classify, shipped
 from voicehost.referee import Referee
 from voicehost.runtime.ears import Ears
 from voicehost.samples import HEARING_RATE
@@ -58,6 +58,7 @@ def simulated(corpus: Corpus, voice: Voice, options) -> None:
     benchmarks = psutil.Process().memory_info().rss
     engine = load_engine("auto", options.model)
     ears = Ears(Referee(), lambda _: engine, inline=True)
+    shipped()  # a real host loads it before its first game too
     for game, room in enumerate(rooms):
         setting = Options("en", LINEUPS[game % len(LINEUPS)], tutorial=False)
         conversation = Conversation(

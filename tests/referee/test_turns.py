@@ -79,7 +79,8 @@ def test_a_player_who_only_agrees_is_asked_for_the_word(echo):
 def test_yes_and_commands_can_be_answers():
     assert ruling("yes", "yes", answers=()).verdict == "same"
     assert ruling("yes", "no", answers=("yes", "no")).verdict == "different"
-    assert ruling("bank", "bank").heard == ("bank", "bank")
+    assert ruling("bank", "bank", answers=("bank", "river")).heard == ("bank", "bank")
+    assert ruling("joker", "joker").heard == ("joker", "joker")
 
 
 def test_the_order_of_the_list_changes_nothing():
