@@ -1,3 +1,5 @@
+import pytest
+
 from tests.cards import flock, plain, sheep
 from tests.table import PAIRS, THREE, Table
 from voicehost.dialogue.messages import Heard, Quiet, SaveSettings
@@ -149,10 +151,14 @@ def test_ready_during_the_set_up_takes_the_usual_choice():
     assert table.awaits == "ready" and not table.game.house.muerte
 
 
-def test_a_command_of_the_other_language_is_not_a_list_of_names():
-    table = Table(lineup=None, lang="fr")
-    table.type("Anna, Paul, Chloé et Hugo", "that doesn't count")
-    assert table.teams == (("Anna", "Paul"), ("Chloé", "Hugo"))
+@pytest.mark.parametrize(
+    ("lang", "line"),
+    [("fr", "that doesn't count"), ("fr", "we should stop now"), ("en", "je veux jouer")],
+)
+def test_a_line_in_the_other_language_is_not_a_list_of_names(lang, line):
+    table = Table(lineup=None, lang=lang)
+    table.type("Zorg, Blip, Quux, Wump", line)
+    assert table.teams == (("Zorg", "Blip"), ("Quux", "Wump"))
 
 
 def test_a_stray_no_after_a_game_does_not_end_the_evening():

@@ -45,7 +45,7 @@ def introductions(
     text: str, lang: str, typed: bool, known: Sequence[str] = ()
 ) -> Introductions | None:
     """None if the line introduces nobody. `known` players keep their spelling."""
-    if _is_a_foreign_command(text, lang):
+    if _is_in_another_language(text[:_LONGEST_LINE], lang):
         return None
     table = Table(lang, tuple(known), typed)
     pieces = pieces_of(tidy(text[:_LONGEST_LINE]), table)
@@ -72,10 +72,16 @@ def introductions(
     return Introductions(count, tuple(names), teams, (*unread, *stray))
 
 
-def _is_a_foreign_command(text: str, lang: str) -> bool:
+def _is_in_another_language(text: str, lang: str) -> bool:
     """None of its words is an everyday one here, so each would pass for a name."""
-    others = (phrasebook(other) for other in language.languages() if other != lang)
-    return any(book.reserved(text) for book in others) and not people(lang).is_familiar(text)
+    words = words_of(text)
+
+    def is_in(other: str) -> bool:
+        everyday = sum(word in people(other).ordinary for word in words)
+        return 2 * everyday >= max(len(words), 3) or phrasebook(other).reserved(text)
+
+    others = (other for other in language.languages() if other != lang)
+    return not people(lang).is_familiar(text) and any(map(is_in, others))
 
 
 def _seated(
