@@ -15,7 +15,9 @@ from lab import manners, mumbling
 from lab.mixer import gain, loudness, through
 from tests.utterances import referee
 from voicehost.audio.microphones import loudest_microphone, speakers_in
+from voicehost.audio.sounds import Recording
 from voicehost.cli.batch import judge_batch
+from voicehost.referee.finding import shouted_sounds
 from voicehost.samples import HEARING_RATE
 from voicehost.verdicts import Question
 
@@ -273,3 +275,17 @@ def test_a_shout_can_contradict_the_turns():
     assert referee().turns.rule(heard, SHEEP, honest).verdict == "same"
     found = referee().turns.rule(heard, SHEEP, copied)
     assert (found.verdict, found.contradicted) == ("unsure", True)
+
+
+@pytest.mark.parametrize("words", [("banana", "potato"), ("cherry", "fish")])
+def test_a_late_word_on_its_own_microphone_proves_a_miss_but_no_match(words):
+    assert judged(microphone_each(together(*words, wait_s=1.0)), SHEEP).verdict == "different"
+    copied = together(words[0], words[0], wait_s=1.0)
+    assert judged(microphone_each(copied), SHEEP).verdict == "unsure"
+
+
+@pytest.mark.parametrize(("silence_s", "sounds"), [(1.15, 1), (1.45, 2)])
+def test_a_voice_that_follows_a_second_of_silence_belongs_to_the_shout(silence_s, sounds):
+    vowel = np.sin(np.arange(0.3 * HEARING_RATE) * 0.2).astype(np.float32) / 10
+    samples = with_hiss(track((0.3, vowel), (0.6 + silence_s, vowel)))
+    assert len(shouted_sounds(Recording(samples))) == sounds
