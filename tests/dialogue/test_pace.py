@@ -20,6 +20,13 @@ def test_a_team_that_knows_the_game_may_choose_before_it_is_asked():
     assert table.say("bank").startswith("You have 1. Ana and Ben. theme")
 
 
+def test_an_answer_that_is_a_number_is_kept_apart_from_the_stake():
+    for number in ("4", "seven", "twenty one"):
+        table = after_one_turn()
+        table.say("ready")
+        assert table.judge("same", number) == f"{number.capitalize()}! A match, for 1!"
+
+
 def test_a_team_that_hesitates_is_asked_and_its_buttons_still_work():
     table = after_one_turn()
     table.match()

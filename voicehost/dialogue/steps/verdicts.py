@@ -16,7 +16,7 @@ from voicehost.dialogue.steps.moments import remark
 from voicehost.rules.actions import Settle
 from voicehost.rules.cards import Theme
 from voicehost.rules.game import Game
-from voicehost.text.matching import same_answer
+from voicehost.text.matching import answer_key, same_answer
 from voicehost.verdicts import Judgement
 
 
@@ -123,9 +123,13 @@ def settle(script: Script, outcome: Outcome) -> None:
     follow(script, before, outcome, "match" if outcome.verdict == "same" else "miss")
 
 
+def _hears_its_stake(script: Script) -> bool:
+    """A team that is not asked to choose hears it in the same breath as the verdict."""
+    return not script.evening.practice and chooses_unasked(script)
+
+
 def say_won(script: Script, key: str, **values: object) -> None:
-    """A team that is not asked to choose hears its stake in the same breath."""
-    if not script.evening.practice and chooses_unasked(script):
+    if _hears_its_stake(script):
         stake = script.game.worth(script.game.at_stake)
         script.say(f"{key}_for", "match", n=stake, **values)
     else:
@@ -136,8 +140,8 @@ def _pronounce(script: Script, outcome: Outcome) -> None:
     """The verdict first, then what was heard."""
     words = [word for word in outcome.heard if word]
     if outcome.verdict == "same":
-        heard = words and outcome.by != "table"
-        say_won(script, "match_on" if heard else "match", word="".join(words[:1]))
+        word = "".join(words[:1]) if outcome.by != "table" else ""
+        say_won(script, _match_line(script, word), word=word)
         return
     script.say("miss", "miss")
     if outcome.by == "table":
@@ -147,6 +151,14 @@ def _pronounce(script: Script, outcome: Outcome) -> None:
             script.say("player_said", player=script.evening.name(player), word=word)
     else:
         say_difference(script, words)
+
+
+def _match_line(script: Script, word: str) -> str:
+    """In "Four makes 3!" the answer would be taken for points."""
+    is_number = any(map(str.isdigit, answer_key(word, script.evening.lang)))
+    if is_number and _hears_its_stake(script):
+        return "match_on_number"
+    return "match_on" if word else "match"
 
 
 def say_difference(script: Script, words: Sequence[str]) -> None:
