@@ -167,3 +167,17 @@ def test_a_stray_no_after_a_game_does_not_end_the_evening():
     assert "Quit now?" in table.send(Heard((Transcript("no"),)))
     table.say("no")
     assert table.asking == "rematch"
+
+
+@pytest.mark.parametrize("manner", [{}, {"prompt_reply": True, "amid_talk": True}])
+def test_a_stray_no_does_not_give_up_a_kept_game(manner):
+    first = Table.started()
+    first.match()
+    first.say("bank")
+    table = Table(saved=first.saved)
+    assert "Give up this game" in table.send(Heard((Transcript("no"),), **manner))
+    table.say("no", "resume")
+    assert table.game.scores == (1, 0)
+    meant = Table(saved=first.saved)
+    meant.say("no")
+    assert meant.awaits == "starter"

@@ -39,6 +39,10 @@ class Heard:
     def text(self) -> str:
         return self.readings[0].text if self.readings else ""
 
+    @property
+    def plainly_a_reply(self) -> bool:
+        return self.typed or (self.prompt_reply and not self.amid_talk)
+
 
 def typed(text: str) -> Heard:
     return Heard((Transcript(text),), typed=True)

@@ -180,7 +180,7 @@ def hint(script: Script) -> None:
 def _ask_who(script: Script, heard: Heard, wanted: str, unknown: str) -> None:
     evening = script.evening
     present = evening.roster.present
-    if not (heard.typed or (heard.prompt_reply and not heard.amid_talk)):
+    if not heard.plainly_a_reply:
         return
     if not present:
         script.say("hint_head_count")

@@ -82,8 +82,9 @@ def quit_(script: Script, _: Command) -> None:
 
 
 def new_game(script: Script, command: Command) -> None:
-    # On a screen it stands right beside "resume".
-    slip = script.pressed and isinstance(script.evening.stage, questions.Resume)
+    # On a screen it stands right beside "resume"; aloud, a late "no" may be for somebody else.
+    stray = command.intent == "no" and not (script.checked or script.heard.plainly_a_reply)
+    slip = (script.pressed or stray) and isinstance(script.evening.stage, questions.Resume)
     if script.evening.under_way or slip:
         script.ask(questions.NewGame(script.interrupt(), command.intent == "new_players"))
     else:

@@ -244,8 +244,7 @@ def rematch(script: Script, _: Command) -> None:
 
 def no_rematch(script: Script, _: Command) -> None:
     """People say all sorts after a game: only a plain reply to the question ends the evening."""
-    heard = script.heard
-    if script.checked or heard.typed or (heard.prompt_reply and not heard.amid_talk):
+    if script.checked or script.heard.plainly_a_reply:
         leave(script)
     else:
         script.ask(questions.Quit(script.interrupt()))
