@@ -6,6 +6,7 @@ Their texts come from file names and captions, and were not checked by ear.
 """
 
 import csv
+import gzip
 import re
 import struct
 import subprocess
@@ -20,6 +21,7 @@ import soundfile
 from lab.corpus import Clip, read
 from lab.mixer import levelled
 from lab.synthesiser import resampled
+from voicehost.errors import BadInput
 from voicehost.samples import HEARING_RATE, Samples
 from voicehost.text.matching import bare
 
@@ -33,6 +35,7 @@ NUMBERS = {
 RESPELT = {"broccolli": "broccoli", "palmtree": "palm tree", "fallingstar": "falling star"}
 # Their names do not say what is spoken.
 SKIPPED = re.compile(r"Tux|robin_(j|heu|quoi|wouah)|sphynx|moonwalker|ufo|charette")
+SENTENCE_WORDS = range(3, 9)
 
 
 def _words(share: Path) -> Iterator[Found]:
@@ -97,6 +100,21 @@ def _prompts(share: Path, lang: str) -> Iterator[tuple[str, Samples]]:
     for part in range(0, len(paths), 20):
         sound = _decoded(*paths[part : part + 20])
         yield f"prompts{part}", np.pad(levelled(sound), (0, pause))
+
+
+def sentences(lang: str, share: Path = Path("/usr/share")) -> Iterator[tuple[str, Samples]]:
+    """The short prompts, less those whose text holds figures, notes or several sentences."""
+    package = f"asterisk-core-sounds-{lang}"
+    texts = share / f"doc/{package}/core-sounds-{lang}.txt.gz"
+    if not texts.is_file():
+        raise BadInput(f"{texts} is missing: install {package} and {package}-g722")
+    for line in gzip.decompress(texts.read_bytes()).decode().splitlines():
+        name, _, text = line.strip().partition(": ")
+        plain = len(text.split()) in SENTENCE_WORDS and not re.search(
+            r"[\d\[(<.]", text.rstrip(".")
+        )
+        if plain and (path := _telephonist(share, lang) / f"{name}.g722").is_file():
+            yield text, levelled(_decoded(path))
 
 
 def build(folder: Path, known: Sequence[Clip] = (), share: Path = Path("/usr/share")) -> None:
