@@ -100,6 +100,8 @@ class VirtualDevice:
         return {
             "PULSE_SERVER": f"unix:{self._folder}/pulse/native",
             "PULSE_COOKIE": str(self._folder / "cookie"),
+            # With no runtime folder, each client leaves one of its own in the temporary folder.
+            "PULSE_RUNTIME_PATH": str(self._folder / "pulse"),
             "PIPEWIRE_RUNTIME_DIR": str(self._folder),
             "ALSA_CONFIG_PATH": str(self._folder / "alsa.conf"),
             **(self.server.naming("microphone", "speaker") if self._named else {}),
