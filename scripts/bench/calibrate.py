@@ -61,7 +61,10 @@ SCENES = {
     "lightning, clear but unusual": 400,
     "lightning, mumbled": 1800,
     "lightning, late": 600,
+    "lightning, clear, with a remark": 1200,
 }
+# A late teammate is told from a bystander on these two rows, and the second is for nothing else.
+LATE, REMARKED = "lightning, late", "lightning, clear, with a remark"
 # One scene in so many stops just after its answer, as in a live game.
 CUT_SHORT_EVERY, CUT_AFTER_S = 5, 0.08
 
@@ -85,11 +88,20 @@ def _delivery(found: Found, scene: Scene):
         yield "answer", words.answer_clues(found.evidence), scene.truth != "silent"
 
 
+def _shouted(finder: Finder, scene: Scene, cut_short: bool) -> Found:
+    sound = _loudest(Recording(scene.shout), shouted_sounds, cut_short and scene.truth != "silent")
+    return finder.hear([sound], sayings.answers(scene.question), scene.question.lang)[0]
+
+
+def _of_later_sound(finder: Finder, scene: Scene, cut_short: bool):
+    found = _shouted(finder, scene, cut_short)
+    if found.sound.seconds > delivery.WAIT_S["normal"][1]:
+        yield "follower", finder.follower_clues(found, scene.question), scene.truth == "late"
+
+
 def _of_shout(finder: Finder, scene: Scene, cut_short: bool):
-    question, truth = scene.question, scene.truth
-    sound = _loudest(Recording(scene.shout), shouted_sounds, cut_short and truth != "silent")
-    (found,) = finder.hear([sound], sayings.answers(question), question.lang)
-    evidence, players = found.evidence, question.players
+    question, truth, found = scene.question, scene.truth, _shouted(finder, scene, cut_short)
+    evidence, players, sound = found.evidence, question.players, (found.recording, found.sound)
     yield from _delivery(found, scene)
     if truth in ("same", "different", "late", "alone"):
         yield "late", delivery.late_clues(evidence, *sound), truth == "late"
@@ -131,12 +143,12 @@ def examples_of(
 ) -> Iterator[tuple[str, Example]]:
     for number, scene in enumerate(scenes(corpus, row, count)):
         one_microphone = scene.shout is not None and scene.shout.ndim == 1
-        cut_short = number % CUT_SHORT_EVERY == 0
-        for decision, clues, label in (_of_shout if one_microphone else _of_turns)(
-            finder, scene, cut_short
-        ):
-            word = max(scene.words, default=str(number))
-            yield decision, Example(row, scene.question.lang, word, clues, label, number)
+        readers = [] if row == REMARKED else [_of_shout if one_microphone else _of_turns]
+        readers += [_of_later_sound] if row in (LATE, REMARKED) else []
+        word, cut_short = max(scene.words, default=str(number)), number % CUT_SHORT_EVERY == 0
+        for read in readers:
+            for decision, clues, label in read(finder, scene, cut_short):
+                yield decision, Example(row, scene.question.lang, word, clues, label, number)
 
 
 def main(argv: list[str]) -> None:

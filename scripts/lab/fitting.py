@@ -161,10 +161,11 @@ CUTOFFS: Mapping[str, Callable[[Scores], dict[str, float]]] = {
     "name": lambda scores: {"sure": max(_precise(scores, 0.985), 1.5)},
     "mumble": lambda scores: _fault(scores, 0.007),
     "late": lambda scores: _fault(scores, 0.007),
+    "follower": lambda scores: {"sure": scores.passing(True, 0.93)},
     "command": _command,
 }
 # These have too few errors in any one language to place a cut-off.
-SHARED_CUTOFFS = ("answer", "turns", "check", "command")
+SHARED_CUTOFFS = ("answer", "turns", "check", "follower", "command")
 
 
 def fits(examples: Mapping[str, Sequence[Example]]) -> Iterator[tuple[str, str, Fit, Scores]]:

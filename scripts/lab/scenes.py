@@ -8,7 +8,7 @@ import numpy as np
 
 from lab import manners, mumbling
 from lab.corpus import Clip, Corpus
-from lab.mixer import Mixer
+from lab.mixer import Mixer, gain, loudness
 from voicehost.samples import HEARING_RATE, Samples
 from voicehost.text.matching import bare
 from voicehost.verdicts import Question
@@ -127,6 +127,15 @@ class Stage(Mixer):
     def late(self, team: Team, record: Callable[[list[Samples]], Samples]) -> Scene:
         return team.scene("late", shout=record(self.tracks(team, self.rng.uniform(0.6, 1.2))))
 
+    def remarked_on(self, team: Team) -> Scene:
+        """Somebody else laughs or speaks, during the answer or just after it."""
+        tracks = self.tracks(team)
+        remark = self.party(2 * HEARING_RATE)[: int(self.rng.uniform(0.8, 2) * HEARING_RATE)]
+        remark = remark * loudness(np.sum(tracks, axis=0)) * gain(-self.rng.uniform(6, 14))
+        start = int(self.rng.uniform(self.start_s, self.start_s + 1) * HEARING_RATE)
+        tracks.append(np.pad(remark, (start, len(tracks[0])))[: len(tracks[0])])
+        return team.scene(shout=self.one_microphone(tracks))
+
     def mumbled(self, kinds: Sequence[str]) -> Team:
         way = self.pick(mumbling.KINDS[self.pick(kinds)])
         team = self.anybody(lightning=True)
@@ -208,6 +217,7 @@ ROWS: dict[str, Row] = {
     "noise": lambda s, _: s.no_answer(s.surroundings.noises),
     "lightning, clear": lambda s, _: s.shout(s.anybody(lightning=True)),
     "lightning, clear but unusual": lambda s, _: s.mannered(),
+    "lightning, clear, with a remark": lambda s, _: s.remarked_on(s.anybody(lightning=True)),
     "lightning, mumbled": lambda s, _: s.shout(s.mumbled(TUNED_MUMBLES), truth="unclear"),
     "lightning, muttered": lambda s, _: s.shout(s.mumbled([mumbling.HELD_OUT]), truth="unclear"),
     "lightning, late": lambda s, agree: s.late(s.anybody(agree, True), s.one_microphone),

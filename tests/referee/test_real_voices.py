@@ -56,6 +56,16 @@ def test_clear_lightning_answers_are_kept(corpus):
     assert found["same", "same"] + found["same", "unsure"] >= 0.9 * CASES
 
 
+def test_a_second_hearing_clears_teams_that_a_bystander_made_seem_late(corpus, monkeypatch):
+    def late(cases):
+        return [s for s in cases if referee().case(s.shout, s.turns, s.question).verdict == "late"]
+
+    with monkeypatch.context() as one_hearing:
+        one_hearing.setattr(referee().shouts, "_may_be_a_remark", lambda *_: False)
+        suspected = late(scenes(corpus, "lightning, clear, with a remark", 4 * CASES))
+    assert len(late(suspected)) < 0.75 * len(suspected)
+
+
 @pytest.mark.parametrize("row", ["one voice alone", "talk", "noise"])
 def test_what_is_no_shout_is_no_match(corpus, row):
     assert sum(n for (_, verdict), n in outcomes(corpus, row).items() if verdict == "same") <= 3

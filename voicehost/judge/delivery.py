@@ -1,6 +1,7 @@
 """The articulation rule: whether an answer was mumbled, and whether a voice waited."""
 
 import math
+from dataclasses import replace
 from typing import Literal, get_args
 
 import numpy as np
@@ -67,6 +68,19 @@ def late_clues(evidence: Evidence, recording: Recording, sound: Sound) -> Clues:
         "late_rise_db": min(float(max(rises, default=0)), 15),
         "best_length": min(len(evidence.candidates.forms[words.best_of(evidence)]), 12),
     }
+
+
+def halves(sound: Sound) -> tuple[Sound, Sound]:
+    """What came in time, and what came too late."""
+    cut_s = sound.start_s + min(WAIT_S["normal"][1], 0.8 * sound.seconds)
+    return replace(sound, end_s=cut_s), replace(sound, start_s=cut_s)
+
+
+def follower_clues(early: Evidence, later: Evidence, players: int) -> Clues:
+    """A teammate who waits is missing from the shout, and says a word. A bystander does neither."""
+    found = {f"early_{name}": clue for name, clue in shout.voice_clues(early).items()}
+    found |= {f"later_{name}": clue for name, clue in words.answer_clues(later).items()}
+    return found | {"three_play": float(players > 2)}
 
 
 def finding(fit: Fit, clues: Clues, question: Question) -> Finding:

@@ -11,7 +11,7 @@ from voicehost.audio.sounds import LONGEST_WINDOW_S, Recording, Sound
 from voicehost.hearing.ear import Impression
 from voicehost.hearing.evidence import Evidence
 from voicehost.hearing.listener import Listener, Sayings
-from voicehost.judge import beliefs, shout, words
+from voicehost.judge import beliefs, delivery, shout, words
 from voicehost.judge.calibration import Calibration
 from voicehost.referee import sayings
 from voicehost.samples import HEARING_RATE, Samples
@@ -110,6 +110,14 @@ class Finder:
             return [each.evidence for each in found]
         impressions, listed = [each.impression for each in found], listed_in_turns(question)
         return self.listener.examine(impressions, listed, question.lang, suspects)
+
+    def follower_clues(self, found: Found, question: Question) -> beliefs.Clues:
+        """Takes a second hearing, so it is kept for a shout that seems to hold a late voice."""
+        halves, listed = delivery.halves(found.sound), sayings.answers(question)
+        sounds = [(found.recording, half) for half in halves]
+        early, later = self.hear(sounds, listed, question.lang, halves)
+        whole = delivery.late_clues(found.evidence, found.recording, found.sound)
+        return whole | delivery.follower_clues(early.evidence, later.evidence, question.players)
 
     def is_answer(self, found: Found, lang: str) -> bool:
         return words.is_answer(found.evidence, lang, self.calibration)

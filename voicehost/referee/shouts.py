@@ -71,12 +71,18 @@ class Shouts:
         fit = self._calibration("late", question.lang)
         clues = delivery.late_clues(found.evidence, found.recording, found.sound)
         late = delivery.finding(fit, clues, question)
+        if late == "sure" and question.lightning and self._may_be_a_remark(found, question):
+            late = "doubtful"
         may_wait = question.lightning and (question.stretch > 1 or question.articulation == "off")
         if may_wait and fit.odds(clues) >= fit.cutoffs["doubtful"]:
             wait_s = found.parts[-1].start_s - found.parts[0].start_s if found.parts else 0
             late = delivery.mildest(late, delivery.waiting(wait_s, question))
             judgement = self._one_after_another(found, question) or judgement
         return delivery.faulted(judgement, mumble, late, question)
+
+    def _may_be_a_remark(self, found: Found, question: Question) -> bool:
+        fit = self._calibration("follower", question.lang)
+        return fit.odds(self._finder.follower_clues(found, question)) < fit.cutoffs["sure"]
 
     def _one_after_another(self, found: Found, question: Question) -> Judgement | None:
         """Where the house rules let a voice wait, the players have in effect taken turns."""
