@@ -148,7 +148,7 @@ def _is_for_the_host(asking: questions.Asked, heard: Heard, miss: Miss) -> bool:
         return False
     if miss.kind == "not_now":
         ignored = SMALL_TALK + ECHOES * (asking.purpose != "starter" and asking.open_table)
-        return heard.prompt_reply and not heard.amid_talk and miss.wanted not in ignored
+        return heard.plainly_a_reply and miss.wanted not in ignored
     # A team that is thinking has not been asked anything.
     return miss.kind == "unclear" and (asking.purpose != "ready" or miss.wanted is not None)
 

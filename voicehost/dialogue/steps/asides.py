@@ -109,7 +109,7 @@ def give_up_game(script: Script, _: Command) -> None:
 
 def small_talk(script: Script, command: Command) -> None:
     """People greet and thank one another too: aloud, it takes a quiet room."""
-    if script.heard.typed or (script.heard.prompt_reply and not script.heard.amid_talk):
+    if script.heard.plainly_a_reply:
         script.say(f"reply_{command.intent}")
 
 
