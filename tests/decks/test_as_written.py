@@ -2,6 +2,7 @@
 
 import pytest
 
+from voicehost.cli.flags import own_decks
 from voicehost.decks import read_deck, shipped_decks, shipped_packs
 from voicehost.decks.shipped import all_shipped_decks
 from voicehost.system.errors import BadInput
@@ -22,13 +23,19 @@ LINES += ["Un cœur", "Under £5", "Moins de 5 €", "It’s 30°", "Ça va…",
 @pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "cp850", "iso8859_15"])
 def test_an_encoding_is_recognised(write, encoding):
     lines = [line for line in LINES if line.encode(encoding, "ignore").decode(encoding) == line]
-    deck = read_deck(write("d.txt", "\n".join(lines), encoding))
-    assert (list(themes(deck)), deck.warnings) == (lines, ())
+    assert list(themes(read_deck(write("d.txt", "\n".join(lines), encoding)))) == lines
 
 
-def test_a_guessed_encoding_is_mentioned(write):
-    assert "save the file as UTF-8" in said(read_deck(write("d.txt", "Żółta łódź", "cp1250")))
-    assert said(read_deck(write("d.txt", "Żółta łódź"))) == ""
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "cp850", "iso8859_15"])
+@pytest.mark.parametrize("line", ["A Pokémon", "Chloé", "Ça ronfle"])
+def test_a_guessed_encoding_draws_the_first_warning_of_a_game(write, capsys, line, encoding):
+    write("a.txt", "A pet\n" * 9)
+    (deck,) = own_decks([write("b.txt", f"A tree\n{line}", encoding).parent])
+    first, *_, last = capsys.readouterr().err.splitlines()
+    (as_read,) = (word for word in list(themes(deck))[-1].split() if not word.isascii())
+    assert "b.txt: the file does not say how its accents are encoded" in first
+    assert f'"{as_read}"' in first and "save the file as UTF-8" in first
+    assert "has 6 more" in last
 
 
 def test_an_accent_far_down_a_file_counts(write):
@@ -36,9 +43,24 @@ def test_an_accent_far_down_a_file_counts(write):
     assert list(themes(deck)) == ["Noël"]
 
 
-@pytest.mark.parametrize("line", ["A child’s toy", "Un café", "Un cœur"])
-def test_utf_8_that_was_saved_again_as_windows_text_draws_a_warning(write, line):
-    (warning,) = read_deck(write("d.txt", f"Café\n{line.encode().decode('cp1252')}")).warnings
+def test_utf_8_that_was_saved_again_as_windows_text_is_mended(write):
+    garbled = "\n".join(LINES).encode().decode("cp1252")
+    deck = read_deck(write("d.txt", f"Café\n{garbled}"))
+    assert (list(themes(deck)), said(deck)) == (["Café", *LINES], "")
+
+
+@pytest.mark.parametrize("first", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize(
+    "lines", [LINES, ["Un très grand pays", "Le père Noël", "Un fantôme"]], ids=["signs", "latin-9"]
+)
+def test_a_file_in_two_encodings_is_read_whole(write, lines, first):
+    added = "\nUn bébé\nUne fée".encode("cp1252")
+    deck = read_deck(write("d.txt", "\n".join(lines).encode(first) + added))
+    assert list(themes(deck)) == [*lines, "Un bébé", "Une fée"]
+
+
+def test_a_character_that_was_lost_in_saving_draws_a_warning(write):
+    (warning,) = read_deck(write("d.txt", "Café\nNo\ufffdl")).warnings
     assert "line 2" in warning and "garbled" in warning
 
 

@@ -103,4 +103,5 @@ def test_messages_hold_no_controls_either(write):
 
 def test_our_own_decks_do_without_the_detector_of_encodings():
     program = "import sys, voicehost.decks as d; d.shipped_decks('fr'); print(*sys.modules)"
-    assert "chardet" not in subprocess.check_output([sys.executable, "-c", program], text=True)
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert "chardet" not in loaded and "ftfy" not in loaded

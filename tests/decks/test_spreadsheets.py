@@ -46,7 +46,7 @@ def test_every_way_of_saving_gives_what_libreoffice_shows(lang, name):
     assert [card.points for card in deck.cards[:3]] == [2, 1, 3]
     # Its CSV holds each cell as LibreOffice itself shows it.
     assert deck.cards == read_deck(SAVED / f"{lang}-utf-8.csv").cards
-    assert deck.warnings == ()
+    assert ["a guess" in each for each in deck.warnings] == [True] * (name == "windows.csv")
 
 
 @pytest.mark.parametrize(

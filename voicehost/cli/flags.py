@@ -20,6 +20,7 @@ from voicehost.system.errors import BadInput
 
 _EXAMPLE = '"Ana,Ben/Cleo,Dan"'
 _MOST_WITHOUT_TEAMS = 3
+_WARNINGS_SHOWN = 3
 _REFUSALS = {
     "too_few": "the game takes 1 to 12 players",
     "too_many": "the game takes 1 to 12 players: let some take turns",
@@ -97,9 +98,11 @@ def system_language() -> str:
 def own_decks(paths: Sequence[Path]) -> list[decks.Deck]:
     own = {path: decks.read_deck(path) for path in paths}
     for path, deck in own.items():
-        if deck.warnings:
-            advice = f"{path} plays, with warnings: see them with voicehost cards check"
-            print(f"voicehost: {printable(advice)}", file=sys.stderr)
+        lines = list(deck.warnings[:_WARNINGS_SHOWN])
+        if more := len(deck.warnings[_WARNINGS_SHOWN:]):
+            lines.append(f"{path} has {more} more: see them with voicehost cards check")
+        for line in lines:
+            print(f"voicehost: warning: {printable(line)}", file=sys.stderr)
     return list(own.values())
 
 

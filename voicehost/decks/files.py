@@ -8,7 +8,7 @@ from voicehost.decks.delimited import read_csv
 from voicehost.decks.draft import Draft, Unreadable
 from voicehost.decks.flashcards import is_anki_export, read_anki_export
 from voicehost.decks.lines import read_lines
-from voicehost.decks.text import clean, fold, without_controls
+from voicehost.decks.text import clean, fold
 from voicehost.decks.toml import read_toml
 from voicehost.system.errors import BadInput
 
@@ -18,9 +18,6 @@ _OTHER_TEXT_SUFFIXES = ("", ".text", ".md")
 _DOCUMENT_SUFFIXES = (".ods", ".xls", ".numbers", ".odt", ".doc", ".docx", ".rtf", ".apkg")
 _NOT_DECKS = ("readme", "license", "licence", "lisezmoi", "lisez moi")
 _SAVE_AS = "Save it as xlsx, CSV, TOML or plain text (.txt)."
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-# What Excel calls "CSV", "CSV (MS-DOS)" and "CSV (Macintosh)", and an older Linux's.
-_ENCODINGS += ["cp1252", "cp850", "mac-roman", "iso8859-15"]
 _FOREIGN_FILES = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
     b"%PDF": "a PDF file",
@@ -29,14 +26,14 @@ _FOREIGN_FILES = {
 }
 
 
-def read_deck(path: Path, encoding: str | None = None) -> Deck:
+def read_deck(path: Path) -> Deck:
     """A file, or all the decks in a folder. BadInput lists every problem at once."""
     draft = Draft()
     headings = []
     for file in _deck_files(draft, path):
         cards, problems = len(draft.cards), len(draft.problems)
         try:
-            headings.append(_read_file(draft, file, encoding))
+            headings.append(_read_file(draft, file))
         except Unreadable as error:
             draft.problems.append(str(error))
         if (cards, problems) == (len(draft.cards), len(draft.problems)):
@@ -86,8 +83,10 @@ def _may_be_deck(file: Path) -> bool:
     )
 
 
-def _read_file(draft: Draft, path: Path, encoding: str | None) -> tuple[str | None, str | None]:
+def _read_file(draft: Draft, path: Path) -> tuple[str | None, str | None]:
     """Returns the name and the language that the file gives itself."""
+    from voicehost.decks.encoding import decode  # its libraries take 40 MB; our own decks need none
+
     file, suffix = clean(str(path)), path.suffix.lower()
     data = _read_bytes(file, path)
     if data.startswith(b"PK\x03\x04") and suffix not in (".odt", ".docx", ".numbers", ".apkg"):
@@ -97,13 +96,10 @@ def _read_file(draft: Draft, path: Path, encoding: str | None) -> tuple[str | No
         return None, None
     if suffix not in SUFFIXES + _OTHER_TEXT_SUFFIXES:
         raise Unreadable(f"{file}: {clean(suffix)} files cannot be read. {_SAVE_AS}")
-    encoding = encoding or _detected(data)
-    if encoding is None or suffix == ".xlsx":
+    source = decode(draft, file, data)
+    if source is None or suffix == ".xlsx":
         raise Unreadable(f"{file}: the contents are not {suffix[1:] or 'text'}. {_SAVE_AS}")
-    if not encoding.lower().startswith(("ascii", "utf")):
-        remedy = 'If an accent is wrong, save the file as UTF-8 ("CSV UTF-8").'
-        draft.note(file, f"the encoding is guessed to be {encoding}. {remedy}")
-    source = _plain_lines(data.decode(encoding, "replace"))
+    source = re.sub(r"(?m)^```\w* *$", "", source)  # the fence around a deck copied from a web page
     # Notepad saves "party.toml" as "party.toml.txt".
     if suffix == ".toml" or path.stem.lower().endswith(".toml") or "\n[[sheep]]" in f"\n{source}":
         return read_toml(draft, file, source)
@@ -114,19 +110,6 @@ def _read_file(draft: Draft, path: Path, encoding: str | None) -> tuple[str | No
     else:
         read_lines(draft, file, source)
     return None, None
-
-
-def _detected(data: bytes) -> str | None:
-    import chardet  # it takes up to 30 MB, which our own decks do without
-
-    return chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)["encoding"]
-
-
-def _plain_lines(text: str) -> str:
-    text = re.sub("\r\r?\n|[\r\x85\u2028\u2029]", "\n", text)
-    text = re.sub("[\x0b\x0c\xa0\u202f]", " ", text)
-    text = re.sub(r"(?m)^```\w* *$", "", text)  # the fence around a deck copied from a web page
-    return without_controls(text)
 
 
 def _read_bytes(file: str, path: Path) -> bytes:

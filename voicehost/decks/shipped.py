@@ -1,14 +1,14 @@
 """Our own decks. A file's name lists its packs: kids-christmas.toml is in both."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from voicehost import lang as language
 from voicehost.decks.deck import Deck
-from voicehost.decks.files import read_deck
+from voicehost.decks.draft import Draft
 from voicehost.decks.text import clean
+from voicehost.decks.toml import read_toml
 from voicehost.rules.cards import CHEEKY, KIDS, TABLE
 from voicehost.system import folders
 from voicehost.system.errors import BadInput
@@ -37,4 +37,8 @@ def shipped_packs(lang: str) -> dict[str, tuple[str, ...]]:
 
 @cache
 def _read(file: Path) -> Deck:
-    return replace(read_deck(file, "utf-8"), packs=frozenset(file.stem.split("-")))
+    draft = Draft()
+    name, lang = read_toml(draft, str(file), file.read_text(encoding="utf-8"))
+    draft.raise_problems()
+    packs = frozenset(file.stem.split("-"))
+    return Deck(name or file.stem, lang, tuple(draft.cards), tuple(draft.warnings), packs=packs)
