@@ -103,3 +103,8 @@ def test_with_phones_the_host_speaks_without_a_microphone_and_takes_one_up(virtu
     assert is_heard_when_promised(device)
     hardware.unplug_microphone()
     read_until(device, lambda: device.fault() == "no_microphone")
+    blocks = read_to(device, device.now_s() + 0.5)
+    assert not blocks[-1].samples.any() and device.fault() == "no_microphone"
+    hardware.replug_microphone()
+    read_until(device, lambda: device.fault() is None)
+    assert is_heard_when_promised(device)

@@ -189,3 +189,16 @@ def test_a_fault_in_a_shout_costs_nothing():
     assert "Plug it back in" in table.send(Trouble("no_microphone"))
     assert table.send(Trouble(None)).endswith("theme 1")
     assert (table.awaits, table.verdicts, table.game.turn) == ("ready", [], 0)
+
+
+def test_with_a_page_an_unplugged_microphone_is_done_without_until_it_is_back():
+    table = Table.started(page=True)
+    assert table.send(Trouble("no_microphone")).endswith("phones or the keyboard. theme 1")
+    table.press("ready")
+    assert table.asking == "typing"
+    table.answer("Ana", "fig")
+    table.answer("Ben", "figs")
+    table.press("bank")
+    table.send(Trouble(None))
+    table.press("ready")
+    assert (table.game.scores, table.asking) == ((1, 0), "shout")

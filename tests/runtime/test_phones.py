@@ -150,18 +150,19 @@ def test_with_no_other_microphone_a_lost_phone_leads_to_a_question(voice, card):
     assert verdicts(table) == []
 
 
-def test_a_room_microphone_that_is_unplugged_is_reported_and_not_waited_for(voice):
+def test_phones_carry_on_when_the_rooms_microphone_is_unplugged(voice):
     table = PhoneTable(voice, pair(), *SHEEP, listens=True)
 
     def script():
         yield "ready"
-        table.fault = lambda: "no_microphone"
-        yield 0.1
+        table.fault, table._listens = lambda: "no_microphone", False
         yield from to_the_shout(table)
-        yield "ready"
+        table.say(words(Ana="watermelon", Ben="watermelon"))
+        yield "verdict"
 
     table.run(script(), longest_s=60)
-    assert verdicts(table) == [] and "Plug it back" in str(table.said("say")[-3:])
+    assert verdicts(table) == [("same", "chorus")]
+    assert str(table.said("say")).count("lost my microphone") == 1
 
 
 @pytest.mark.parametrize("listens", [pytest.param(False, marks=pytest.mark.slow), True])

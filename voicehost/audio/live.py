@@ -36,11 +36,12 @@ def open_device(
 ) -> "LiveDevice":
     """No names means the default devices. With `wait`, a missing one is a fault, not an error.
 
-    With `microphone_optional` and no name, the room is silent until a first one is plugged in.
+    With `microphone_optional`, time goes on in silence while there is no microphone, and none is
+    needed at the start unless it is named.
     """
     device = LiveDevice(input_devices, output_device, microphone_each)
     try:
-        device.open(wait, microphone_optional and not input_devices)
+        device.open(wait, microphone_optional)
     except BaseException:
         device.close()
         raise
@@ -62,7 +63,7 @@ class LiveDevice:
         self._captured = 0
         self._unreported: set[Fault] = set()
         self._lost_a_stream = False
-        self._doing_without = False  # no microphone has come yet, and none is needed
+        self._needs_microphone = True  # an optional one is missed only once there has been one
         self._offset: int | None = None  # where the speaker's frame 0 is on the microphone's clock
         self._quiet_at = 0  # where the last queued sound ends, before the delay
         self._echo = Echo()
@@ -103,11 +104,11 @@ class LiveDevice:
         with contextlib.suppress(*[Failure] * wait):
             self._open_speaker()
         # Behind a monitor is a sound server, which will take up a microphone that is plugged in.
-        forgiven = Failure if wait else NoSoundDevice if microphone_optional else OnlyAMonitor
+        self._needs_microphone = not microphone_optional or self._inputs[0].name is not None
+        forgiven = Failure if wait else OnlyAMonitor if self._needs_microphone else NoSoundDevice
         with contextlib.suppress(forgiven):
             self._open_microphones()
-        if microphone_optional and not self._microphones:
-            self._doing_without = True
+        if microphone_optional:
             threading.Thread(target=self._make_silence, name="silence", daemon=True).start()
         atexit.register(self.close)
         threading.Thread(target=self._watch, name="audio device", daemon=True).start()
@@ -151,14 +152,15 @@ class LiveDevice:
             self._lost_a_stream = False
             self._echo.start_over()
         without_echo = self._echo.hear(start, samples)
-        self._health.hear(samples, self._echo.found, self._echo.is_due(start))
+        if self._microphones:
+            self._health.hear(samples, self._echo.found, self._echo.is_due(start))
         apart = channels if self._microphone_each else None
         return Block(start / HEARING_RATE, samples, without_echo, apart, self._echo.only_echo)
 
     def fault(self) -> Fault | None:
         with self._lock:
             faults = set(self._unreported)
-            if not (self._microphones or self._doing_without):
+            if self._needs_microphone and not self._microphones:
                 faults.add("no_microphone")
             if not self._speaker:
                 faults.add("no_speaker")
@@ -225,7 +227,7 @@ class LiveDevice:
                 for microphone in microphones:
                     microphone.close()
             checks_without = 0 if self._speaker and self._microphones else checks_without + 1
-            eager = checks_without < 60 and not self._doing_without
+            eager = checks_without < 60 and self._needs_microphone
             if checks_without and checks_without % (2 if eager else 10) == 0:
                 self._reopen()
         self.close()  # a stream may have been opening at that moment
@@ -268,24 +270,29 @@ class LiveDevice:
                 microphone.close()
             raise
         with self._lock:
-            self._microphones = microphones
-            if self._doing_without:
-                self._doing_without, self._lost_a_stream, self._offset = False, True, None
+            self._microphones, self._needs_microphone = microphones, True
+            if self._captured:  # the clock has changed hands
+                self._lost_a_stream, self._offset = True, None
         self._inputs = [
             _remembered(request, microphone.opened, one_of_several=bool(rest))
             for request, microphone in zip(self._inputs, microphones, strict=True)
         ]
 
     def _make_silence(self) -> None:
-        started_s = time.perf_counter()
-        while not self._closed.wait(2 * BLOCK / HEARING_RATE):
+        """Keeps the clock going whenever there is no microphone."""
+        block_s, made_until_s = BLOCK / HEARING_RATE, time.perf_counter()
+        while not self._closed.wait(2 * block_s):
             with self._lock:
-                if not self._doing_without:
-                    return
-                while self._captured + BLOCK <= (time.perf_counter() - started_s) * HEARING_RATE:
-                    self._unread.append((self._captured, np.zeros((BLOCK, 1), np.float32)))
-                    self._captured += BLOCK
-                self._lock.notify_all()
+                if self._microphones:
+                    made_until_s = time.perf_counter()
+                while made_until_s + block_s <= time.perf_counter():
+                    made_until_s += block_s
+                    self._add_block(np.zeros((BLOCK, 1), np.float32))
+
+    def _add_block(self, channels: Samples) -> None:
+        self._unread.append((self._captured, channels))
+        self._captured += BLOCK
+        self._lock.notify_all()
 
     def _assemble(self) -> None:
         """Turn what all the microphones have gathered into blocks. Runs with the lock held."""
@@ -301,9 +308,7 @@ class LiveDevice:
                 self._unreported.add("overflow")
                 for each in microphones:
                     each.overflowed = False
-            self._unread.append((self._captured, np.hstack([m.take(BLOCK) for m in microphones])))
-            self._captured += BLOCK
-            self._lock.notify_all()
+            self._add_block(np.hstack([each.take(BLOCK) for each in microphones]))
 
 
 def _remembered(request: Open, opened: Opened, one_of_several: bool = False) -> Open:

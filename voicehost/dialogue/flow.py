@@ -174,12 +174,15 @@ def _remind(script: Script) -> None:
 
 def _trouble(script: Script, fault: str | None) -> None:
     """No team loses a card to a fault: a shout that it caught is taken again from "ready"."""
-    asking = script.evening.asking
+    evening, asking = script.evening, script.evening.asking
+    on_phones = evening.options.page and fault == "no_microphone"
+    if on_phones or (evening.fault == "no_microphone" and fault is None):
+        script.change(options=replace(evening.options, listens=not on_phones))
     script.change(fault=None if fault in PASSING_FAULTS else fault)
-    script.say(f"fault_{fault or 'mended'}")
+    script.say("microphone_lost" if on_phones else f"fault_{fault or 'mended'}")
     if isinstance(asking, questions.Shout):
         shout.back_to_ready(script)
-    elif isinstance(asking, questions.Judging):
+    elif isinstance(asking, questions.Judging | questions.JustWon):
         script.ask(asking.way_back)
-    elif not script.evening.fault:
+    elif on_phones or not script.evening.fault:
         script.ask_again()

@@ -100,11 +100,9 @@ def _through(
 ) -> Task[T | None]:
     """Hears an answer by phone, or else by the room's microphone. None if neither could."""
     room_listens = room.conversation.evening.options.listens
-    # A microphone that is unplugged takes the game's clock with it, and has to be put back.
-    players = () if room.fault == "no_microphone" else listen.ids
     with suppress(PhoneLost):
         usable = room_listens and not room.fault
-        if phones := (yield from room.phones.for_answer(players, opens_s, usable)):
+        if phones := (yield from room.phones.for_answer(listen.ids, opens_s, usable)):
             heard = yield from phones.during(hear(phones))
             if not phones.has_a_dead_channel:
                 return heard
