@@ -36,7 +36,7 @@ class SpeechOutput:
                 print(f"voicehost: {failure}", file=sys.stderr)
             self.voiceless = True
             return silence(0)
-        self.voiceless = False
+        self.voiceless &= not len(samples)  # a line with no words proves nothing
         return samples
 
     def play(self, samples: Samples, settings: Settings, speech: bool = True) -> Span:
