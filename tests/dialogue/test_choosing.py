@@ -199,6 +199,18 @@ def test_a_banned_theme_is_replaced_with_consent_and_never_returns(lang, never, 
     assert {t.text for t in later.game.card.themes} == {t.text for t in cards[0].themes} - {theme}
 
 
+def test_a_ban_promises_only_what_happens_and_keeps_a_themes_blank():
+    cards = [plain("A crocodile in my ..."), *flock()]
+    table = Table.started(*cards)
+    said = table.say("never that one again")
+    assert said.startswith("After this card, it's gone for good: A crocodile in my ___. Skip")
+    assert table.say("no").endswith("A crocodile in my ...")
+    table.miss()
+    assert "about: A crocodile in my ___. Cleo" in table.say("appeal")
+    said = Table.started(*cards, lineup=(("Ana", "Ben"),)).say("never that one again")
+    assert said.startswith("Gone for good") and said.endswith("theme 1")
+
+
 def test_a_theme_is_banned_after_its_verdict_and_allowed_again():
     table = Table.started()
     table.match()

@@ -10,7 +10,7 @@ from voicehost import lang as language
 from voicehost.dialogue import reading
 from voicehost.dialogue.messages import Event, Say, typed
 from voicehost.dialogue.understanding import Command, introductions, phrasebook
-from voicehost.dialogue.wording import Wording
+from voicehost.dialogue.wording import Wording, filled
 
 TOLD = {"en": r"\b(?:say|like this): ", "fr": r"\b(?:dites|dis|dire|par exemple) : "}
 # The verb, where it tells nobody which words to use.
@@ -150,3 +150,9 @@ def test_the_lines_of_a_card_are_known_ahead_so_that_none_waits_for_the_voice(fi
     table.say(then)
     said = {output.text for output in table.outputs[known:] if isinstance(output, Say)}
     assert len(said) > 3 and said <= set(ahead)
+
+
+def test_an_answer_takes_a_capital_only_where_it_opens_a_sentence():
+    line = "{word}! My guess? {word}. I said {word}. {player}?"
+    said = filled(line, {"word": "nuts", "player": "bell"})
+    assert said == "Nuts! My guess? Nuts. I said nuts. bell?"

@@ -4,6 +4,7 @@ import pytest
 
 from tests.cards import flock, lightning
 from tests.table import PAIRS, THREE, UNEVEN, Table
+from voicehost.dialogue.family import Family, PastGame, Showing
 from voicehost.store.formats import GameFile
 
 
@@ -169,3 +170,43 @@ def test_close_enough_in_a_chain_waits_for_its_end():
     table = Table.started(lightning(), *flock(), close_enough=True, spoken=False)
     said = table.type("ready", "a, a", "film, movie", "b, b", "c, c")
     assert "film and movie" in said and table.awaits == "ruling"
+
+
+@pytest.mark.parametrize(
+    ("line", "scores"),
+    [("Ben leaves", (0, 2, 2)), ("Ben and Dan leave", (5,)), ("Ana, Ben and Dan leave", (2,))],
+)
+def test_those_who_stay_keep_what_they_earned_in_the_smaller_game(line, scores):
+    table = Table.started()
+    table.type("Ana's team has four", "yes", "give Cleo two points", "yes")
+    table.match()
+    assert "keep" in table.type(line)
+    table.type("yes")
+    assert (table.game.scores, table.awaits) == (scores, "ready")
+    assert table.saved.record.game.scores == scores
+    assert (table.game.house.target is None) == (len(table.evening.roster.present) > 1)
+
+
+def test_points_that_are_kept_never_end_the_smaller_game():
+    best = Family(games=(PastGame("solo", (Showing("Ana", True, 4, 1),)),))
+    table = Table.started(lineup=PAIRS[:1], family=best)
+    table.type("give us nine points", "yes", "Ben leaves", "yes")
+    assert (table.game.scores, table.game.target, table.game.phase) == ((4,), 5, "answering")
+
+
+def test_penalties_are_not_carried_into_a_game_for_points():
+    table = Table.started(lineup=THREE)
+    table.type("give Ben two penalties", "yes")
+    assert "start again" in table.type("Ana leaves")
+
+
+def test_a_target_in_points_does_not_become_one_in_penalties():
+    table = Table.started(target=20)
+    table.type("give Ana 15 points", "yes", "Ben leaves", "yes")
+    assert (table.game.scores, table.game.target) == ((0, 4, 4), 5)
+
+
+def test_a_whole_team_that_leaves_is_not_said_to_break_up():
+    table = Table.started(lineup=(*PAIRS, ("Jo", "Kim")))
+    table.type("give Jo a point", "yes")
+    assert table.type("Jo and Kim leave").endswith("against Cleo and Dan. Yes or no?")

@@ -11,14 +11,17 @@ from voicehost.dialogue.intents import INTENTS
 from voicehost.dialogue.messages import (
     Answered,
     Count,
+    FetchRecogniser,
     Handled,
     Heard,
     Joined,
     Judged,
     Quiet,
+    ThemeGiven,
     Tone,
     typed,
 )
+from voicehost.dialogue.understanding import Command
 from voicehost.dialogue.view import ChainTheme
 from voicehost.rules.verdicts import Judgement, Transcript
 
@@ -283,3 +286,37 @@ def test_a_phone_that_drops_out_leads_to_a_question(cards):
     if not cards:
         table.send(Quiet())
     assert (table.awaits, table.verdicts) == ("ruling", [])
+
+
+def in_group(table, group):
+    return [button for button in table.view.menu if button.group == group]
+
+
+@pytest.mark.parametrize("lang", language.languages())
+def test_a_theme_is_removed_from_the_menu_and_no_secret_one_shows(lang):
+    table, text = (
+        Table.started(lang=lang),
+        "Not Ben, and not {a} pause: " + "very " * 15 + "...",
+    )
+    add = table.evening.phrases.phrase(Command("add_theme", text=text))
+    table.type(add)
+    for author in ("Cleo", "Dan", None):
+        table.send(ThemeGiven(f"Hush {author}", table.id(author), ticket=1))
+    assert "Hush" not in repr(table.view)
+    last, named = in_group(table, "own_themes")
+    table.press(named.phrase, "Ana")
+    assert (named.label, len(table.evening.themes.own)) == (text, 4)
+    table.press(table.view.options[0], "Ana")
+    table.press(last.phrase, "Cleo")
+    assert [each.theme.text for each in table.evening.themes.own] == ["Hush Dan", "Hush None"]
+
+
+def test_the_download_has_a_control_only_where_there_is_one():
+    assert in_group(Table.started(), "download") == []
+    table = Table.started(download_offer_bytes=2_510_000_000)
+    assert "2.5 gigabytes" in table.view.values["download"]
+    table.press(in_group(table, "download")[0].phrase)
+    assert len(table.of(FetchRecogniser)) == 1
+    assert [button.chosen for button in in_group(table, "download")] == [True, False]
+    assert "stops when I quit" in table.press(in_group(table, "download")[1].phrase)
+    assert table.evening.settings.better_recogniser is False

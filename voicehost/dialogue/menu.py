@@ -7,12 +7,14 @@ from functools import cache
 from voicehost import lang as language
 from voicehost.dialogue.evening import Evening
 from voicehost.dialogue.intents import INTENTS
-from voicehost.dialogue.steps import by_ear, choosing, clock
+from voicehost.dialogue.steps import by_ear, choosing, clock, download, own_themes
 from voicehost.dialogue.understanding import Command, phrasebook
 from voicehost.dialogue.view import Button
 
 _MINUTES = (10, 15, 30)
 _SERIES = (3, 5)
+# The latest. Older ones move up as these are removed.
+_MOST_OWN_THEMES = 20
 
 
 def buttons(evening: Evening) -> tuple[Button, ...]:
@@ -35,6 +37,8 @@ def values(evening: Evening) -> dict[str, str]:
     found = {group: by_ear.value_of(evening, group) for group in stepped}
     if minutes := clock.minutes_left(evening):
         found["clock"] = evening.wording.amount("minutes", minutes)
+    if evening.options.download_offer_bytes:
+        found["download"] = evening.wording.line("download_size", size=download.size(evening))
     return found
 
 
@@ -51,6 +55,10 @@ def _closed(evening: Evening) -> set[str]:
         closed.update(("time_left", "clock_off"))
     if not evening.themes.banned:
         closed.add("unban_themes")
+    if not own_themes.secret(evening):
+        closed.add("remove_last_theme")
+    if not evening.options.download_offer_bytes:
+        closed.add("download")
     if not evening.roster.teams:
         closed.update(("teams", "new_game", "series"))
     if len(evening.options.voices(evening.lang)) < 2:
@@ -72,6 +80,10 @@ def _filled_in(evening: Evening) -> Iterator[Button]:
         yield Button("pack_on", pack.toggle, "packs", pack.on, pack.label, switch=True)
         if pack.only:
             yield Button("pack", pack.only, "one_pack", label=pack.label)
+    for theme in own_themes.public(evening)[-_MOST_OWN_THEMES:]:
+        yield _button(
+            lang, Command("remove_theme", text=theme.text), "own_themes", label=theme.text
+        )
     for minutes in _MINUTES:
         yield _button(lang, Command("time_limit", minutes), "clock")
     best_of = evening.story.series.best_of if evening.story.series else 0

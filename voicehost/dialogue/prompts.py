@@ -9,7 +9,10 @@ from voicehost.dialogue.script import Script
 from voicehost.dialogue.steps import chain, download, family, people, score, verdicts
 from voicehost.dialogue.understanding import ME
 from voicehost.dialogue.view import View
+from voicehost.dialogue.wording import quoted
+from voicehost.rules.carrying import POINTS_A_PENALTY, points_kept
 from voicehost.rules.verdicts import Question
+from voicehost.rules.ways import way_of
 
 # Room for "undo" after the host has said a command back.
 BEAT_S = 0.3
@@ -59,9 +62,8 @@ def put(script: Script) -> None:
         case questions.Appeal():
             before, verdict = evening.games[-1], evening.current.verdict
             whole = before.lightning and (before.phase == "doubting" or (verdict and verdict.same))
-            theme_text = before.theme.text.rstrip(" .?…")
             key, own = "appeal_chain" if whole else "appeal", "".join(before.sheep_answer[:1])
-            script.say(key, opponents=asked, theme=theme_text, own=own)
+            script.say(key, opponents=asked, theme=quoted(before.theme), own=own)
         case questions.Check(command=command):
             script.tell(evening.phrases.check(command))
         case questions.ScoreConsent():
@@ -78,7 +80,7 @@ def put(script: Script) -> None:
             same_game = isinstance(asking, questions.Regroup)
             _put_new_teams(script, same_game, replace(evening, roster=roster))
         case questions.DownloadOffer():
-            script.say("download_offer", size=download.size(script))
+            script.say("download_offer", size=download.size(evening))
         case questions.ThemeRight(theme=theme):
             script.say("theme_heard")
             script.tell(theme.text)
@@ -92,9 +94,14 @@ def put(script: Script) -> None:
 def _put_new_teams(script: Script, same_game: bool, planned: Evening) -> None:
     teams = planned.roster.teams
     script.say("teams_confirm", teams=ways.for_lineup(teams).describe(planned, teams))
-    if same_game and people.points_at_risk(planned, teams):
+    breaks_up = not set(teams) <= set(planned.game.lineup)
+    if same_game and breaks_up and people.points_at_risk(planned, teams):
         script.say("teams_cost")
-    script.say("yes_or_no" if same_game else "other_game")
+    elif not same_game and any(points_kept(planned.game, teams)):
+        script.say(f"kept_as_{way_of(teams).unit}", n=POINTS_A_PENALTY)
+    elif not same_game:
+        script.say("other_game")
+    script.say("yes_or_no" if same_game else "shall_we")
 
 
 def awaited(evening: Evening, view: View) -> Await:

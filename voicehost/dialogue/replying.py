@@ -103,7 +103,8 @@ def refuse(script: Script, refusal: Illegal) -> None:
 def press(script: Script, text: str, player: str | None) -> None:
     script.heard, script.pressed = replace(typed(text), player=player), True
     before = script.evening
-    if command := reading.parse(before, text, typed=True):
+    named = before.phrases.dictation(text, ["remove_theme"])  # a theme may hold any words
+    if command := named or reading.parse(before, text, typed=True):
         act(script, command)
     else:
         script.refused = True

@@ -15,7 +15,7 @@ Item = TypeVar("Item")
 class OwnTheme:
     theme: Theme
     lang: str
-    # A player's id, where it is known who added it.
+    # A player's id, where it is known who added it; "" from a screen with no seat.
     author: str | None = None
     # Added while the cheeky pack was in play, and so kept from children too.
     cheeky: bool = False

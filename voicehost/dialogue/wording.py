@@ -1,12 +1,32 @@
 """The host's lines. They get shorter after their first use, and take turns."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal
 
 from voicehost import lang as language
+from voicehost.rules.cards import Theme
 
 Manner = Literal["brief", "usual", "full"]
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def filled(text: str, values: Mapping[str, object]) -> str:
+    """An answer or an amount that opens a sentence takes a capital. A name stays as typed."""
+    return "".join(
+        capitalised(each.format_map(values))
+        if each.startswith(("{word", "{worth"))
+        else each.format_map(values)
+        for each in re.split(r"(?<=[.!?] )", text)
+    )
+
+
+def quoted(theme: Theme) -> str:
+    """For use inside a sentence, where the dots of a theme to complete would not be heard."""
+    return re.sub(r" ?(\.{3,}|…)[ ?!]*$", " ___", theme.text).rstrip(" .?!")
 
 
 class Wording:
@@ -27,8 +47,7 @@ class Wording:
                 uses -= "first" in entry
                 entry = entry[manner if manner in entry else "then"]
         text: str = entry if isinstance(entry, str) else entry[uses % len(entry)]
-        line = text.format(**values)
-        return line[:1].upper() + line[1:] if text.startswith(("{word", "{worth")) else line
+        return filled(text, values)
 
     def word(self, key: str, **values: object) -> str:
         text: str = self.data["words"][key]

@@ -13,6 +13,7 @@ from voicehost.dialogue.flourishes import series
 from voicehost.dialogue.flourishes.endings import awards, endings
 from voicehost.dialogue.flourishes.noticing import Notice, at_card, notices
 from voicehost.dialogue.flourishes.story import Moment, Side, Story, follow
+from voicehost.dialogue.wording import filled
 from voicehost.rules.actions import Draw
 from voicehost.rules.moves import apply
 
@@ -110,7 +111,7 @@ def _worded(
     blanks = {k: names(v) if isinstance(v, tuple) else v for k, v in notice.blanks.items()}
     order = Random(f"{seed} {notice.key}").sample(range(len(wordings)), len(wordings))
     for number in order:
-        wording, text = f"{notice.key} {number}", wordings[number].format(**blanks)
+        wording, text = f"{notice.key} {number}", filled(wordings[number], blanks)
         fits = notice.key.startswith("award") or not blanks or len(text) <= MOST_LETTERS
         if fits and wording not in story.heard:
             remark = Remark(notice.key, text, TONES.get(notice.key))

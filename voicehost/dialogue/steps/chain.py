@@ -8,6 +8,7 @@ from voicehost.dialogue.evening import Evening
 from voicehost.dialogue.script import Script
 from voicehost.dialogue.steps import verdicts
 from voicehost.dialogue.steps.cards import chooses_unasked, put_theme
+from voicehost.dialogue.wording import quoted
 from voicehost.rules.actions import Doubt, Settle
 from voicehost.rules.game import Game
 from voicehost.rules.verdicts import Judgement, Verdict, chain_doubts
@@ -58,7 +59,7 @@ def _fail(script: Script, answer: Answer, outcome: Outcome) -> None:
     verdicts.show(script, answer.theme.text, before.answering, outcome)
     script.play(Settle(False))
     script.say("chain_broken", "miss")
-    script.say("chain_broke_on", theme=answer.theme.text.rstrip(" .?…"))
+    script.say("chain_broke_on", theme=quoted(answer.theme))
     if outcome.verdict != "different":
         script.say(f"chain_{outcome.verdict}")
     elif outcome.by != "table":
@@ -107,7 +108,7 @@ def put_ruling(script: Script, opponents: str) -> None:
     evening = script.evening
     doubts = doubted(evening, evening.game)
     if len(doubts) == 1:
-        script.say("chain_one_doubt", theme=doubts[0].theme.text.rstrip(" .?…"))
+        script.say("chain_one_doubt", theme=quoted(doubts[0].theme))
         verdicts.say_heard(script, doubts[0].words)
         script.say("ruling", opponents=opponents)
     else:

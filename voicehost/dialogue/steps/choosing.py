@@ -13,6 +13,7 @@ from voicehost.dialogue.steps import cards, dealing, own_themes, takeback
 from voicehost.dialogue.steps.dealing import less
 from voicehost.dialogue.understanding import Command
 from voicehost.dialogue.understanding.packs import packs_named, title
+from voicehost.dialogue.wording import capitalised, quoted
 from voicehost.rules.actions import Illegal, Skip
 from voicehost.rules.cards import CHEEKY, CHRISTMAS, KIDS, LIGHTNING, OWN, TABLE
 from voicehost.rules.moves import is_legal
@@ -38,7 +39,7 @@ def switches(evening: Evening) -> tuple[Switch, ...]:
             for intent in ("pack_off" if on else "pack_on", "pack")
         )
         only = "" if pack in dealing.EXTRAS else only
-        return Switch(pack, label[0].upper() + label[1:], on, toggle, only)
+        return Switch(pack, capitalised(label), on, toggle, only)
 
     return tuple(switch(pack) for pack in _known(evening) if not _is_unfit(evening, pack))
 
@@ -171,8 +172,10 @@ def ban(script: Script, command: Command) -> None:
     theme = answer.theme
     if not own_themes.discard(script, theme):
         script.change(themes=replace(themes, banned=less((*themes.banned, theme.identity))))
-    script.say("banned", theme=theme.text.rstrip(" .?!…"))
-    if answer is in_hand and isinstance(evening.asking, questions.Ready):
+    in_play = answer is in_hand and isinstance(evening.asking, questions.Ready)
+    may_stay = in_play and evening.way.has_opponents
+    script.say("banned_after_this" if may_stay else "banned", theme=quoted(theme))
+    if in_play:
         takeback.skip(script, command)
 
 

@@ -10,6 +10,8 @@ from voicehost.dialogue.steps.standings import say_teams
 from voicehost.rules import dealing
 from voicehost.rules.actions import Regroup
 from voicehost.rules.cards import CHEEKY, CHRISTMAS, KIDS, LIGHTNING, MIXED, OWN, TABLE, Card
+from voicehost.rules.carrying import carried_over
+from voicehost.rules.game import Game
 from voicehost.rules.moves import is_legal
 from voicehost.rules.record import Record
 
@@ -95,11 +97,12 @@ def _favoured(script: Script) -> list[Card]:
     return pack_cards(script, less((*script.evening.house.packs_added, MIXED), [TABLE]))
 
 
-def deal(script: Script, starter: str) -> None:
+def deal(script: Script, starter: str, before: Game | None) -> None:
     evening, rng = script.evening, script.supplies.rng
     rules, teams, heard = ways.rules(evening), evening.roster.teams, evening.themes_heard
     cards, favoured = chosen_cards(script), _favoured(script)
-    script.keep(Record(dealing.start(teams, cards, rules, starter, heard, rng, favoured)))
+    game = dealing.start(teams, cards, rules, starter, heard, rng, favoured)
+    script.keep(Record(carried_over(before, game) if before else game))
 
 
 def deal_again(script: Script) -> None:

@@ -1,7 +1,8 @@
 """The offer of the better recogniser: made once, and never in the table's way."""
 
 from voicehost.dialogue import questions as q
-from voicehost.dialogue.intent import Intent, always
+from voicehost.dialogue.evening import Evening
+from voicehost.dialogue.intent import Intent, Test, always
 from voicehost.dialogue.messages import FetchRecogniser
 from voicehost.dialogue.script import Script
 from voicehost.dialogue.understanding import Command
@@ -19,21 +20,29 @@ def offer(script: Script) -> None:
         script.ask(q.DownloadOffer(evening.asking))
 
 
-def size(script: Script) -> str:
-    evening = script.evening
+def size(evening: Evening) -> str:
     return evening.wording.decimal(round(evening.options.download_offer_bytes / 1e9, 1))
 
 
 def decide(script: Script, command: Command) -> None:
-    wanted = command.intent in ("yes", "download")
-    if wanted and not script.evening.options.download_offer_bytes:
+    evening, wanted = script.evening, command.intent in ("yes", "download")
+    if wanted and not evening.options.download_offer_bytes:
         script.say("download_needless")
         return
+    under_way = evening.settings.better_recogniser and evening.options.download_offer_bytes
     script.remember(better_recogniser=wanted)
     if wanted:
         script.outputs.append(FetchRecogniser())
-    script.say("download_accepted" if wanted else "download_declined", size=size(script))
+    declined = "download_not_resumed" if under_way else "download_declined"
+    script.say("download_accepted" if wanted else declined, size=size(evening))
     script.ask(script.interrupt())
 
 
-INTENTS = (Intent("download", decide, final=always), Intent("no_download", decide))
+def _is(wanted: bool) -> Test:
+    return lambda evening: evening.settings.better_recogniser is wanted
+
+
+INTENTS = (
+    Intent("download", decide, final=always, menu="download", in_force=_is(True)),
+    Intent("no_download", decide, menu="download", in_force=_is(False)),
+)

@@ -13,6 +13,7 @@ from voicehost.dialogue.script import Script
 from voicehost.dialogue.steps import dealing
 from voicehost.dialogue.themes import LONGEST, MOST, OwnTheme
 from voicehost.dialogue.understanding import Command, words_of
+from voicehost.dialogue.wording import capitalised, quoted
 from voicehost.rules.cards import CHEEKY, OWN, Theme
 
 MOST_READ_OUT = 8
@@ -73,7 +74,7 @@ def _speaker(evening: Evening, heard: Heard) -> str | None:
 def add(script: Script, command: Command) -> None:
     heard, back, text = script.heard, script.interrupt(), _tidy(command.text)
     if not heard.typed:
-        text = re.sub(r"(?<!\.)\.$", "", text[:1].upper() + text[1:])
+        text = re.sub(r"(?<!\.)\.$", "", capitalised(text))
     if problem := _problem(script, text):
         script.say(problem, most=LONGEST)
         return
@@ -99,7 +100,7 @@ def from_phone(script: Script, message: ThemeGiven) -> None:
     text = _tidy(message.text)
     problem = _problem(script, text)
     if not problem:
-        _add(script, text, message.player)
+        _add(script, text, message.player or "")
     script.refused = problem is not None
     script.reply = script.evening.wording.line(problem or _added(script.evening), most=LONGEST)
 
@@ -125,8 +126,11 @@ def discard(script: Script, theme: Theme) -> bool:
 
 
 def remove(script: Script, command: Command) -> None:
-    """The one that is named, or else the last that was added."""
-    themes = {each.theme.text: each.theme for each in _own(script.evening)}
+    """The one that is named, or else the last that was added: from a phone, by its own player."""
+    own, player = _own(script.evening), script.heard.player
+    if player and not command.text:
+        own = [e for e in own if e.author == player] or [e for e in own if not e.author]
+    themes = {each.theme.text: each.theme for each in own}
     text = next(reversed(themes), None)
     if command.text:
         best = process.extractOne(
@@ -139,25 +143,36 @@ def remove(script: Script, command: Command) -> None:
         text = best[0] if best else None
     if text is None:
         script.say("no_such_theme" if themes else "no_themes")
-        return
-    discard(script, themes[text])
-    script.say("theme_removed_named" if command.text else "theme_removed", theme=text)
+    elif command.text and script.pressed and not script.checked:
+        script.ask(questions.Check(script.interrupt(), command))  # a finger slips
+    else:
+        discard(script, themes[text])
+        key = "theme_removed_named" if command.text else "theme_removed"
+        script.say(key, theme=quoted(themes[text]))
+
+
+def secret(evening: Evening) -> list[OwnTheme]:
+    """Those that came from a screen or a known player, until they are played."""
+    heard = set(evening.themes_heard)
+    return [e for e in _own(evening) if e.author is not None and e.theme.identity not in heard]
+
+
+def public(evening: Evening) -> list[Theme]:
+    hidden, child = set(secret(evening)), dealing.child_present(evening)
+    return [e.theme for e in _own(evening) if e not in hidden and not (e.cheeky and child)]
 
 
 def read_out(script: Script, _: Command) -> None:
-    """One that has not been played yet may be somebody's secret."""
-    evening, heard = script.evening, set(script.evening.themes_heard)
-    own = _own(evening)
-    if not own:
+    evening = script.evening
+    if not (own := _own(evening)):
         script.say("no_themes")
         return
-    secret = [each for each in own if each.author and each.theme.identity not in heard]
-    told = [e for e in own if e not in secret and not (e.cheeky and dealing.child_present(evening))]
+    told, hidden = public(evening), secret(evening)
     script.say("themes_count", themes=evening.wording.amount("themes", len(own)))
-    for each in told[-MOST_READ_OUT:]:
-        script.tell(each.theme.text)
-    if secret:
-        script.say("themes_secret", n=len(secret))
+    for theme in told[-MOST_READ_OUT:]:
+        script.tell(theme.text)
+    if hidden:
+        script.say("themes_secret", n=len(hidden))
     if len(told) > MOST_READ_OUT:
         script.say("themes_more")
 
@@ -166,6 +181,6 @@ INTENTS = (
     Intent("add_theme", add, text="free", query=True),
     Intent("new_theme", ask_for_one),
     Intent("remove_theme", remove, text="free", query=True),
-    Intent("remove_last_theme", remove, final=always),
+    Intent("remove_last_theme", remove, final=always, menu="own_themes"),
     Intent("list_themes", read_out, query=True, menu=""),
 )

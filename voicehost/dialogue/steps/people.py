@@ -14,6 +14,7 @@ from voicehost.dialogue.understanding.names import as_name
 from voicehost.rules import lineups
 from voicehost.rules.actions import Illegal, Lineup
 from voicehost.rules.cards import KIDS
+from voicehost.rules.carrying import points_kept
 from voicehost.rules.ways import way_of
 
 OLDEST_CHILD, GROWN_UP = 11, 18
@@ -74,9 +75,15 @@ def agreed(script: Script, _: Command) -> None:
     if isinstance(asking, questions.Regroup):
         adopt(script, asking.roster)
         return
+    before = script.game
     set_up.clear_the_table(script)
+    if way_of(asking.roster.teams).unit != before.way.unit:
+        script.change(house=replace(script.evening.house, target=None))
     script.change(roster=asking.roster)
-    set_up.ask_starter(script)
+    if any(points_kept(before, asking.roster.teams)):
+        set_up.start(script, Command("you_pick"), before)
+    else:
+        set_up.ask_starter(script)
 
 
 def _player(script: Script, name: str) -> str:

@@ -17,6 +17,7 @@ from voicehost.dialogue.understanding import Command
 from voicehost.rules import lineups
 from voicehost.rules.actions import Illegal
 from voicehost.rules.dealing import playable
+from voicehost.rules.game import Game
 from voicehost.rules.ways import way_of
 
 _FOR_NEWCOMERS = {"joker_hint", "replay_hint"}
@@ -229,7 +230,8 @@ def said_hello(script: Script, _: Command) -> None:
         script.ask_again()
 
 
-def start(script: Script, command: Command) -> None:
+def start(script: Script, command: Command, before: Game | None = None) -> None:
+    """`before` is a game that too few are left to finish, whose points go on in this one."""
     if _has_no_cards(script):
         return
     roster = script.evening.roster
@@ -239,7 +241,9 @@ def start(script: Script, command: Command) -> None:
         script.change(known=script.evening.known | _FOR_NEWCOMERS)
     rivalry.take_up_series(script)
     clock.lift_if_past(script)
-    dealing.deal(script, starter)
+    dealing.deal(script, starter, before)
+    if any(script.game.scores):
+        say_score(script)
     if script.game.way.has_opponents:
         script.say("starts" if named else "starts_by_lot", player=roster[starter].name)
     else:

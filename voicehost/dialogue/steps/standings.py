@@ -6,6 +6,7 @@ from voicehost.dialogue import ways
 from voicehost.dialogue.intent import Intent, Step, just
 from voicehost.dialogue.script import Script
 from voicehost.dialogue.understanding import Command
+from voicehost.dialogue.wording import quoted
 
 MOST_EXPECTED = 2
 
@@ -77,7 +78,7 @@ def say_expected(script: Script, _: Command) -> None:
     elif likely := (theme := evening.answered[-1].theme).answers:
         count = 1 if theme.form == "dilemma" else MOST_EXPECTED
         words = evening.wording.joined((answer[0] for answer in likely[:count]), "or")
-        script.say("expected", theme=theme.text.rstrip(" .?…"), words=words)
+        script.say("expected", theme=quoted(theme), words=words)
     else:
         script.say("expected_nothing")
 

@@ -7,7 +7,7 @@ import { recall, remember } from "./memory.js?token=";
 import { label } from "./words.js?token=";
 
 // These act at once, where the others only set something.
-const ACTIONS = ["game", "you", "score", "explain", "teams", "link"];
+const ACTIONS = ["game", "you", "score", "own_themes", "explain", "teams", "link"];
 
 let changed = null;
 let before = null;
