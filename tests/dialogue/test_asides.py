@@ -95,7 +95,7 @@ def test_lines_shorten_vary_and_can_be_brief():
     assert "You said apple. That's 1 point at stake" in table.match()
     assert "Cleo and Dan have 2 points" in table.say("bank")
     table.say("be brief")
-    assert table.match() == "Apple wins 1 point!"
+    assert table.match() == "Yes, 1 point!"
 
 
 def test_one_reminder_and_none_when_they_are_off():

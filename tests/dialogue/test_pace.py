@@ -15,16 +15,15 @@ def after_one_turn(*cards, **options):
 
 def test_a_team_that_knows_the_game_may_choose_before_it_is_asked():
     table = after_one_turn()
-    assert table.match() == "Apple wins 1 point!"
+    assert table.match() == "Yes, 1 point!"
     assert (table.awaits, table.view.options) == ("bank_or_risk", ("bank", "one more"))
     assert table.say("bank").startswith("You have 1. Ana and Ben. theme")
 
 
-def test_an_answer_that_is_a_number_is_kept_apart_from_the_stake():
-    for number in ("4", "seven", "twenty one"):
-        table = after_one_turn()
-        table.say("ready")
-        assert table.judge("same", number) == f"{number.capitalize()} wins 1 point!"
+def test_repeat_gives_the_word_that_a_short_verdict_leaves_out():
+    table = after_one_turn()
+    table.match()
+    assert table.say("repeat").startswith("I heard apple. 1 point at stake.")
 
 
 def test_a_team_that_hesitates_is_asked_and_its_buttons_still_work():

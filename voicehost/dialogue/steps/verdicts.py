@@ -139,25 +139,20 @@ def settle(script: Script, outcome: Outcome) -> None:
     follow(script, before, outcome, "match" if outcome.verdict == "same" else "miss")
 
 
-def _hears_its_stake(script: Script) -> bool:
-    """A team that is not asked to choose hears it in the same breath as the verdict."""
-    return not script.evening.practice and chooses_unasked(script)
-
-
-def say_won(script: Script, key: str, **values: object) -> None:
-    if _hears_its_stake(script):
+def say_won(script: Script, key: str, word: str = "") -> None:
+    """A team that is not asked to choose hears its stake, in place of its own word."""
+    if not script.evening.practice and chooses_unasked(script):
         stake = script.worth(script.game.worth(script.game.at_stake))
-        script.say(f"{key}_for", "match", worth=stake, **values)
+        script.say(f"{key}_for", "match", worth=stake)
     else:
-        script.say(key, "match", **values)
+        script.say(f"{key}_on" if word else key, "match", word=word)
 
 
 def _pronounce(script: Script, outcome: Outcome) -> None:
     """The verdict first, then what was heard."""
     words = [word for word in outcome.heard if word]
     if outcome.verdict == "same":
-        word = "".join(words[:1]) if outcome.by != "table" else ""
-        say_won(script, "match_on" if word else "match", word=word)
+        say_won(script, "match", "".join(words[:1]) if outcome.by != "table" else "")
         return
     script.say("miss", "miss")
     if outcome.by == "table":
