@@ -146,3 +146,8 @@ def test_twelve_players_play_in_six_pairs_and_resume():
     assert [len(team) for team in again.lineup] == [2] * 6
     assert sorted(row.score for row in again.view.standings) == [0, 0, 0, 0, 0, 3]
     assert "Twelve players at most" in again.type("Tom joins")
+
+
+def test_whose_turn_names_the_shepherd():
+    table = Table.started(lineup=(("Ana",), ("Ben",), ("Cleo",)))
+    assert table.say("whose turn") == "Ben and Cleo are up, and the Shepherd is Ana."

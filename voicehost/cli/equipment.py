@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
 
@@ -66,8 +66,8 @@ class Equipment:
     spotter: Spotter
     # What the players should be told about it, by the keys of the lines.
     notices: tuple[str, ...]
-    # False with a speaker and no microphone, when phones answer.
-    listens: bool
+    # The run's, with what this equipment can do.
+    options: Options
     # Parakeet, if it would be used here and is not installed.
     missing: downloads.Model | None
 
@@ -141,8 +141,13 @@ def set_up(stack: contextlib.ExitStack, wanted: Wanted, options: Options) -> Equ
     notices = ("microphone_silent",) if deaf else ()
     best = fitting(lang)[0]
     lacks = best.kind == "parakeet" and not (wanted.chosen or downloads.is_installed(best))
-    listens = device.has_microphone or not options.page
-    return Equipment(device, voice, threads, spotter, notices, listens, best if lacks else None)
+    options = replace(
+        options,
+        listens=device.has_microphone or not options.page,
+        voices=voice.names,
+        download_offer_bytes=best.download_bytes if lacks else 0,
+    )
+    return Equipment(device, voice, threads, spotter, notices, options, best if lacks else None)
 
 
 def recogniser_for(wanted: Wanted, lang: str, progress: downloads.OnProgress) -> Loader:

@@ -184,14 +184,7 @@ def play(
                 options = replace(options, spoken=False)
                 notices += ("no_sound_device",)
             else:
-                options = replace(
-                    options,
-                    listens=equipment.listens,
-                    voices=equipment.voice.names,
-                    download_offer_bytes=equipment.missing.download_bytes
-                    if equipment.missing
-                    else 0,
-                )
+                options = equipment.options
                 effects.use_voice = equipment.voice.use
                 for each in settings.voices.items():
                     equipment.voice.use(*each)

@@ -50,9 +50,13 @@ class Answer:
         return self.recorded or any(not word.typed for word in self.given)
 
     @property
+    def turns(self) -> list[Given]:
+        return [word for player in self.order if (word := self.of(player))]
+
+    @property
     def words(self) -> tuple[str, ...]:
         """What is known to have been said, by the best account that there is."""
-        turns = [word.text for player in self.order if (word := self.of(player))]
+        turns = [word.text for word in self.turns]
         shouted = self.shout.heard if self.shout else ()
         typed = [word.text for word in self.given if word.typed]
         return tuple(word for word in turns or shouted or typed if word)

@@ -16,7 +16,7 @@ from voicehost.dialogue.themes import Themes
 from voicehost.dialogue.understanding import Command, Phrasebook, phrasebook
 from voicehost.dialogue.view import Standing
 from voicehost.dialogue.wording import Wording
-from voicehost.rules.actions import Illegal
+from voicehost.rules.actions import Illegal, Lineup
 from voicehost.rules.game import Game
 from voicehost.rules.lineups import everyone
 from voicehost.rules.record import Record
@@ -134,10 +134,13 @@ class Evening:
         return (self.game, verdict.before.game) if verdict else (self.game,)
 
     @property
-    def way(self) -> Way:
+    def lineup(self) -> Lineup:
         """The game's, or before it starts, that of the people who are here."""
-        lineup = self.game.lineup if self.record else self.roster.teams
-        return way_of(lineup) if lineup else WAYS[0]
+        return self.game.lineup if self.record else self.roster.teams
+
+    @property
+    def way(self) -> Way:
+        return way_of(self.lineup) if self.lineup else WAYS[0]
 
     @property
     def standings(self) -> tuple[Standing, ...]:
@@ -197,12 +200,12 @@ class Evening:
 
     def nickname(self, team: tuple[str, ...]) -> str:
         """Three players have no teams, and a tie's winners are more than one."""
-        teams = self.game.lineup if self.record else self.roster.teams
-        is_team = len(team) > 1 and any(set(team) == set(each) for each in teams)
+        is_team = len(team) > 1 and any(set(team) == set(each) for each in self.lineup)
         return (team_names.name_of(self.story, team) or "") if is_team else ""
 
     def team_name(self, team: tuple[str, ...]) -> str:
-        return self.nickname(team) or self.listed(team)
+        """The side with no players is the wolf's, or the record's."""
+        return self.nickname(team) or self.listed(team) or self.wording.word(self.way.name)
 
     @property
     def answer(self) -> Answer:

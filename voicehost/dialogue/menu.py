@@ -81,9 +81,8 @@ def _filled_in(evening: Evening) -> Iterator[Button]:
         if pack.only:
             yield Button("pack", pack.only, "one_pack", label=pack.label)
     for theme in own_themes.public(evening)[-_MOST_OWN_THEMES:]:
-        yield _button(
-            lang, Command("remove_theme", text=theme.text), "own_themes", label=theme.text
-        )
+        command = Command("remove_theme", text=theme.text)
+        yield _button(lang, command, "own_themes", label=theme.text)
     for minutes in _MINUTES:
         yield _button(lang, Command("time_limit", minutes), "clock")
     best_of = evening.story.series.best_of if evening.story.series else 0

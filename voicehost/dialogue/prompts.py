@@ -33,7 +33,7 @@ def put(script: Script) -> None:
         case questions.SameFlock():
             last_time = replace(evening, roster=family.last_flock(evening))
             teams = last_time.roster.teams
-            script.say("same_flock", teams=ways.for_lineup(teams).describe(last_time, teams))
+            script.say("same_flock", teams=ways.describe(last_time, teams))
         case questions.Teams():
             script.say("teams_ok" if len(evening.roster.teams) > 1 else "anyone_else")
         case questions.PickTheme():
@@ -93,7 +93,7 @@ def put(script: Script) -> None:
 
 def _put_new_teams(script: Script, same_game: bool, planned: Evening) -> None:
     teams = planned.roster.teams
-    script.say("teams_confirm", teams=ways.for_lineup(teams).describe(planned, teams))
+    script.say("teams_confirm", teams=ways.describe(planned, teams))
     breaks_up = not set(teams) <= set(planned.game.lineup)
     if same_game and breaks_up and people.points_at_risk(planned, teams):
         script.say("teams_cost")

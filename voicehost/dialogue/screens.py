@@ -81,7 +81,7 @@ def _with_card(view: View, evening: Evening) -> View:
     view = replace(view, kind=game.card.kind, points=game.card.points)
     if game.letter_given and game.sheep_answer and game.phase == "answering":
         view = replace(view, letter=game.sheep_answer[0][0].upper())
-    step = game.theme_index + 1 if game.lightning else 0
+    step = game.step
     match game.phase:
         case "choosing":
             numbered = (f"{n}. {theme.text}" for n, theme in enumerate(game.card.themes, 1))
@@ -127,9 +127,7 @@ def _last(evening: Evening) -> Result | None:
 
 
 def _seats(evening: Evening, view: View) -> tuple[Seat, ...]:
-    table = _as_it_would_resume(evening)
-    teams = table.game.lineup if table.record else evening.roster.teams
-    asked = offers.who(evening)
+    teams, asked = _as_it_would_resume(evening).lineup, offers.who(evening)
     answering = evening.answering if evening.practice or evening.open else ()
     intents = {phrase: evening.phrases.intent_of(phrase) for phrase in view.options + view.extras}
     intents |= {button.phrase: button.intent for button in view.menu}

@@ -6,7 +6,7 @@ A script lasts for that one input. If the rules refuse a move, it is thrown away
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from voicehost.dialogue.answers import Answer
 from voicehost.dialogue.evening import Evening
@@ -18,6 +18,8 @@ from voicehost.rules.actions import Action
 from voicehost.rules.cards import LIGHTNING_THEMES, Card, Theme
 from voicehost.rules.game import Game
 from voicehost.rules.record import Record
+
+Question = TypeVar("Question", bound=Asked)
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +97,11 @@ class Script:
     def hint(self, key: str) -> None:
         if key not in self.evening.known:
             self.say(key)
+
+    def asked(self, kind: type[Question]) -> Question:
+        """The question, for a step that transitions.py reaches only from one of this kind."""
+        assert isinstance(self.evening.asking, kind)
+        return self.evening.asking
 
     def attempt(self, action: Callable[[], object]) -> bool:
         """Leaves no trace if the action returns False, or if the rules refuse it."""

@@ -89,16 +89,14 @@ def confirm(yes: Step, *to: type[q.Asked], also: str = "") -> Leads:
 
 
 def _checked(script: Script, _: Command) -> None:
-    asking = script.evening.asking
-    assert isinstance(asking, q.Check)
+    asking = script.asked(q.Check)
     script.ask(asking.back, in_words=False)
     script.checked = True
     obey(script, asking.command)
 
 
 def _player_chosen(script: Script, reply: Command) -> None:
-    evening, asking = script.evening, script.evening.asking
-    assert isinstance(asking, q.WhichPlayer)
+    evening, asking = script.evening, script.asked(q.WhichPlayer)
     among, command = evening.names(asking.among), asking.command
     picked = among[(reply.number or 0) - 1 :][:1] if reply.number else ()
     if not (chosen := reply.names or picked):

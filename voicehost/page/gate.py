@@ -33,10 +33,10 @@ class Gate:
         self._tries_in_all = Allowance(*TRIES_IN_ALL)
         self._tries: dict[str | None, Allowance] = {}
 
-    def form(self, problem: str = "", status: int = 403, **values: object) -> web.Response:
+    def form(self, problem: str = "", status: int = 403, n: int = 0) -> web.Response:
         labels = lang.read(self._language(), "page")["gate"]
-        words = {**labels, "lang": self._language(), "problem": labels.get(problem, "")}
-        escaped = {key: _as_html(text.format_map(values)) for key, text in _used(words)}
+        words = {**labels, "lang": self._language(), "problem": labels.get(problem, "").format(n=n)}
+        escaped = {key: _as_html(text) for key, text in words.items()}
         return web.Response(
             text=Template(_FORM).substitute(escaped),
             content_type="text/html",
@@ -64,7 +64,3 @@ class Gate:
 def _as_html(text: str) -> str:
     """French punctuation stays on the line of its word."""
     return re.sub(r" (?=[?!:;»])|(?<=«) ", "&nbsp;", html.escape(text))
-
-
-def _used(words: dict[str, str]) -> list[tuple[str, str]]:
-    return [(key, words[key]) for key in Template(_FORM).get_identifiers()]

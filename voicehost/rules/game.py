@@ -15,10 +15,6 @@ class Game(State):
         return way_of(self.lineup)
 
     @property
-    def three_players(self) -> bool:
-        return self.way.name == "shepherd"
-
-    @property
     def target(self) -> int:
         return self.way.target(self.house)
 

@@ -43,6 +43,13 @@ def checked(lineup: Lineup) -> Lineup:
     return lineup
 
 
+def can_play(lineup: Lineup) -> bool:
+    try:
+        return bool(checked(lineup))
+    except Illegal:
+        return False
+
+
 def split(
     players: Sequence[Player], team_count: int | None = None, children: Collection[Player] = ()
 ) -> Lineup:

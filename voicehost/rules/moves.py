@@ -119,7 +119,7 @@ def _draw(game: Game, position: int) -> Game:
 def _sit_out(game: Game, player: Player) -> Game:
     if game.sitting_out is None or player not in game.playing:
         raise Illegal("nobody_sits_out")
-    if game.lightning and game.theme_index > 0:  # Rule 11: once, before the chain
+    if game.step > 1:  # Rule 11: once, before the chain
         raise Illegal("not_now")
     return replace(game, sitting_out=player)
 
@@ -238,10 +238,11 @@ def _rescored(game: Game, before: Game) -> Game:
         game = _end_turn(game)
     elif game.phase == "deciding":
         game = decided_if_forced(game)
-    return _balanced(game, before)
+    return balanced(game, before)
 
 
-def _balanced(game: Game, before: Game) -> Game:
+def balanced(game: Game, before: Game) -> Game:
+    """With whatever points have come or gone since then put down to `points_out`."""
     total = before.points_in_play + before.points_out
     return replace(game, points_out=total - game.points_in_play)
 
@@ -270,5 +271,5 @@ def regrouped(game: Game, lineup: Lineup) -> Game:
         if joins and game.scores[old] > game.worth(teams[new].cashed):
             teams[new] = replace(teams[new], cashed=game.teams[old].cashed)
     turn = heir_of.get(game.turn, game.turn % len(teams))
-    game = _balanced(replace(game, teams=tuple(teams), turn=turn), game)
+    game = balanced(replace(game, teams=tuple(teams), turn=turn), game)
     return game if game.phase == "drawing" else _with_one_resting(game)

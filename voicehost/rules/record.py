@@ -16,7 +16,7 @@ from voicehost.rules.actions import (
     Skip,
 )
 from voicehost.rules.game import Game
-from voicehost.rules.moves import apply, decided_if_forced
+from voicehost.rules.moves import apply, balanced, decided_if_forced
 
 UNDO_DEPTH = 10
 
@@ -35,9 +35,7 @@ class Earlier:
         return Earlier(replace(game, pile=()), len(game.pile))
 
     def restored(self, now: Game) -> Game:
-        game = replace(self.game, pile=now.pile, children=now.children)
-        total = now.points_in_play + now.points_out
-        return replace(game, points_out=total - game.points_in_play)
+        return balanced(replace(self.game, pile=now.pile, children=now.children), now)
 
 
 @dataclass(frozen=True, slots=True)

@@ -80,14 +80,18 @@ class State:
         return self.card is not None and self.card.kind == "lightning"
 
     @property
+    def step(self) -> int:
+        """1 to 4 in a lightning chain, else 0."""
+        return self.theme_index + 1 if self.lightning else 0
+
+    @property
     def theme(self) -> Theme:
         return self.drawn.themes[self.theme_index]
 
     @property
     def between_turns(self) -> bool:
         """Whether this turn has seen no answer and no sacrifice yet."""
-        chain_begun = self.lightning and self.theme_index > 0
-        return not (self.at_stake or chain_begun or self.joker or self.phase == "over")
+        return not (self.at_stake or self.step > 1 or self.joker or self.phase == "over")
 
     @property
     def points_in_play(self) -> int:

@@ -49,17 +49,14 @@ class BargeIn:
 
     def pause_for(self, voice: Span) -> None:
         """Pauses if this may be a lone word, and if that still saves the room some speech."""
-        room = self._room
-        if self.paused or room.now_s < self._wary_until_s or not self._stands_alone(voice):
-            return
-        self.pause()
+        if self._room.now_s >= self._wary_until_s and self._stands_alone(voice):
+            self.pause()
 
     def pause(self) -> None:
         room = self._room
-        if self.paused:
-            return
         too_late_s = room.now_s + room.device.delay_s + 0.1
-        if not any(piece.text != "" and piece.span.end_s > too_late_s for piece in self._played):
+        to_come = any(piece.text != "" and piece.span.end_s > too_late_s for piece in self._played)
+        if self.paused or not to_come:
             return
         room.output.hush()
         cut_s = room.output.quiet_at_s
@@ -91,7 +88,7 @@ class BargeIn:
         return any(set(words_of(text)[:1]) <= nearby for text in (best, *likely))
 
     def _stands_alone(self, voice: Span) -> bool:
-        earlier = self._room.voices.recent
+        earlier = self._room.microphone.voices.recent
         return WORD_S <= voice.end_s - voice.start_s <= TALK_S and not any(
             other.end_s > voice.start_s - QUIET_BEFORE_S or other.end_s - other.start_s > 2 * TALK_S
             for other in earlier

@@ -3,24 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from voicehost.dialogue.messages import (
-    Effect,
-    Event,
-    FetchRecogniser,
-    Forget,
-    Handled,
-    KeepRecordings,
-    Listen,
-    Ruled,
-    SaveFamily,
-    SaveGame,
-    SaveSettings,
-    SaveThemes,
-    Show,
-    ShowLink,
-    ThemeRead,
-    UseVoice,
-)
+from voicehost.dialogue import messages as m
 from voicehost.dialogue.view import View
 from voicehost.runtime.events import Listener
 from voicehost.store.memory import Memory
@@ -41,40 +24,40 @@ class Effects:
     listeners: list[Listener] = field(default_factory=list)
     screens: list[Callable[[View], None]] = field(default_factory=list)
     write: Callable[[str], None] = print_line
-    pages: list[Callable[[Handled | ShowLink], None]] = field(default_factory=list)
-    recordings: list[Callable[[KeepRecordings | Ruled], None]] = field(default_factory=list)
+    pages: list[Callable[[m.Handled | m.ShowLink], None]] = field(default_factory=list)
+    recordings: list[Callable[[m.KeepRecordings | m.Ruled], None]] = field(default_factory=list)
     fetch_recogniser: Callable[[], None] | None = None
     use_voice: Callable[[str, str], None] | None = None
     _notices: list[str] = field(default_factory=list)
     _shown: View = field(default_factory=View)
 
-    def do(self, effect: Effect) -> None:
+    def do(self, effect: m.Effect) -> None:
         match effect:
-            case Event(name, fields):
+            case m.Event(name, fields):
                 self.event(name, **fields)
-            case SaveGame() if self.memory:
+            case m.SaveGame() if self.memory:
                 self.memory.save_game(effect)
-            case SaveSettings(changes) if self.memory:
+            case m.SaveSettings(changes) if self.memory:
                 self.memory.save_settings(changes)
-            case UseVoice(lang, name) if self.use_voice:
+            case m.UseVoice(lang, name) if self.use_voice:
                 self.use_voice(lang, name)
-            case SaveFamily(family) if self.memory:
+            case m.SaveFamily(family) if self.memory:
                 self.memory.save_family(family)
-            case SaveThemes(before, after) if self.memory:
+            case m.SaveThemes(before, after) if self.memory:
                 self.memory.save_themes(before, after)
-            case Forget(game_too, asked):
+            case m.Forget(game_too, asked):
                 erased = self.memory.forget(game_too) if self.memory else True
                 self._notices += ["forgotten"] * asked if erased else ["cannot_forget"]
-            case ThemeRead(text) if self.memory:
+            case m.ThemeRead(text) if self.memory:
                 self.memory.note_theme(text)
-            case FetchRecogniser() if self.fetch_recogniser:
+            case m.FetchRecogniser() if self.fetch_recogniser:
                 self.fetch_recogniser()
-            case Show(view):
+            case m.Show(view):
                 self.show(replace(view, line=self._shown.line, count=self._shown.count))
-            case KeepRecordings() | Ruled():
+            case m.KeepRecordings() | m.Ruled():
                 for keeper in self.recordings:
                     keeper(effect)
-            case Handled() | ShowLink():
+            case m.Handled() | m.ShowLink():
                 for page in self.pages:
                     page(effect)
 
@@ -94,7 +77,7 @@ class Effects:
         if printed:
             self.write(text)
 
-    def listen(self, listen: Listen) -> None:
+    def listen(self, listen: m.Listen) -> None:
         self.show(listen.view)
         if not listen.beat:
             reply = {"for": listen.purpose, "options": list(listen.options)}

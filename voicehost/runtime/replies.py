@@ -74,12 +74,11 @@ class Replies:
     def heard(self, speech: Speech) -> Heard:
         apart, commands = self._apart(speech.segment), self.commands
         calibration = commands.hearing.calibration
+        speaker = None if apart is None else channels.speaker(apart, calibration, commands.lang)
         return Heard(
             speech.readings,
             seconds=speech.segment.seconds,
-            microphone=None
-            if apart is None
-            else channels.speaker(apart, calibration, commands.lang),
+            microphone=speaker,
             prompt_reply=speech.setting == "reply",
             amid_talk=speech.setting == "amid_talk",
         )

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from queue import Empty
 
 from voicehost.audio.device import AudioDevice
@@ -51,11 +52,9 @@ class Room:
         self.device, self.voice, self.threads, self._inbox = device, voice, threads, inbox
         self.referee = Referee(threads, spotter)
         self.microphone = Microphone()
-        self.voices = self.microphone.voices
         self.output = SpeechOutput(device, voice, self.microphone)
-        phones = phones or Phones(device.now_s)
         self.phones = PhoneListener(
-            phones, conversation, self.referee, self.microphone, self.output
+            phones or Phones(device.now_s), conversation, self.referee, self.microphone, self.output
         )
         # Called for every block of sound: the watchdog, or the demo's players.
         self.on_tick: list[Callable[[], None]] = []
@@ -79,19 +78,17 @@ class Room:
         fault = self.device.fault()
         self.fault = None if fault == "overflow" else fault
         self.glitch = fault or self.glitch
-        try:
+        with suppress(Empty):
             while True:
                 if message := self._inbox.get_nowait():
                     self.typed.append(message)
-        except Empty:
-            pass
         self.typed.extend(self.phones.commands())
         for hook in self.on_tick:
             hook()
 
     def replies(self) -> Replies:
         """To the conversation's present question, from now on."""
-        microphone = self.microphone
+        microphone, voices = self.microphone, self.microphone.voices
 
         def apart(segment: Segment) -> Samples | None:
             short = segment.seconds < _LONGEST_HELLO_S
@@ -101,7 +98,7 @@ class Room:
             )
 
         replies = Replies(
-            self.referee, self.conversation, microphone.stream, microphone.now_s, self.voices, apart
+            self.referee, self.conversation, microphone.stream, microphone.now_s, voices, apart
         )
         self.threads.submit(replies.commands.prepare)
         return replies

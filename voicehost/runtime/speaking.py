@@ -10,21 +10,7 @@ import numpy as np
 from voicehost.audio.endpointer import Task
 from voicehost.audio.samples import SPEAKING_RATE
 from voicehost.audio.stream import frame_at
-from voicehost.dialogue.messages import (
-    Answered,
-    Count,
-    Heard,
-    Input,
-    LinkIs,
-    Output,
-    Pressed,
-    Replay,
-    Say,
-    Seated,
-    Sound,
-    Tone,
-    typed,
-)
+from voicehost.dialogue import messages as m
 from voicehost.hearing.engines import Recognition
 from voicehost.referee.commands import Speech
 from voicehost.runtime.barge_in import BargeIn
@@ -56,8 +42,8 @@ class Speaking:
     def __init__(
         self,
         room: Room,
-        rest: deque[Output],
-        deliver: Callable[[Input], None],
+        rest: deque[m.Output],
+        deliver: Callable[[m.Input], None],
         meanwhile: Callable[[], None],
         keeps_time: bool,
     ) -> None:
@@ -72,17 +58,17 @@ class Speaking:
         self._count_checks: deque[Task[Recognition | None]] = deque()
         self.spoke = False
 
-    def perform(self, sound: Sound) -> None:
+    def perform(self, sound: m.Sound) -> None:
         room = self._room
         match sound:
-            case Say():
+            case m.Say():
                 self._say(sound)
-            case Count():
+            case m.Count():
                 self._count(sound)
-            case Tone(name):
+            case m.Tone(name):
                 self._play(silence(BEFORE_TONE_S))
                 self._play(tone(name), speech=False)
-            case Replay(theme_id, slow):
+            case m.Replay(theme_id, slow):
                 answer = room.answers.get(theme_id)
                 if answer and answer.replay is not None:
                     self._play(silence(PAUSE_S))
@@ -104,7 +90,7 @@ class Speaking:
         room = self._room
         self._until(lambda: room.output.quiet_at_s - room.device.delay_s - ahead_s)
 
-    def _say(self, line: Say) -> None:
+    def _say(self, line: m.Say) -> None:
         room = self._room
         lang, settings = room.conversation.lang, room.conversation.settings
         self._vital_until_s = np.inf if line.vital else self._vital_until_s
@@ -139,7 +125,7 @@ class Speaking:
         if line.vital:
             self._vital_until_s = room.output.quiet_at_s
 
-    def _count(self, count: Count) -> None:
+    def _count(self, count: m.Count) -> None:
         """An even beat at any speaking speed. The gaps are searched for a "wait"."""
         room = self._room
         lang, settings = room.conversation.lang, room.conversation.settings
@@ -210,22 +196,24 @@ class Speaking:
                 readings = stop.value.readings if stop.value else ()
             texts = [each.text for each in readings if each.confidence >= LIKELY_WAIT]
             if any(map(conversation.cancels_count, texts)):
-                self._deliver(typed(conversation.phrase_for("wait")))
+                self._deliver(m.typed(conversation.phrase_for("wait")))
 
     def _theme_to_come(self) -> bool:
-        return any(isinstance(output, Say) and output.vital for output in self._rest)
+        return any(isinstance(output, m.Say) and output.vital for output in self._rest)
 
     def _take_typing(self) -> None:
         """Typing cuts the host short, but never before a theme is out or during the count."""
         room = self._room
-        for quiet in [each for each in room.typed if isinstance(each, Answered | Seated | LinkIs)]:
+        for quiet in [
+            each for each in room.typed if isinstance(each, m.Answered | m.Seated | m.LinkIs)
+        ]:
             room.typed.remove(quiet)
             self._deliver(quiet)  # these say nothing, unless they end an answer
         if not room.typed or self._theme_to_come() or room.now_s < self._vital_until_s:
             return
         first = room.typed[0]
-        commands = isinstance(first, Heard) and room.conversation.is_command(first)
-        if not self._counting or commands or isinstance(first, Pressed):
+        commands = isinstance(first, m.Heard) and room.conversation.is_command(first)
+        if not self._counting or commands or isinstance(first, m.Pressed):
             self._deliver(room.typed.popleft())
 
     def _take_interruption(self) -> None:
@@ -241,10 +229,10 @@ class Speaking:
             self._distrust()
             return
         heard = (
-            replace(self.replies.heard(utterance), prompt_reply=False) if utterance else Heard(())
+            replace(self.replies.heard(utterance), prompt_reply=False) if utterance else m.Heard(())
         )
         # The losers' "no!" is no reply to a question that is still to come.
-        unasked = any(isinstance(output, Say) for output in self._rest)
+        unasked = any(isinstance(output, m.Say) for output in self._rest)
         premature = unasked and utterance and room.conversation.is_yes_or_no(heard)
         if utterance and not (premature or barge_in.may_have_said(utterance)):
             theme_is_out = not self._theme_to_come() and room.now_s >= self._vital_until_s

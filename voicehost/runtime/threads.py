@@ -43,10 +43,8 @@ class Threads:
         self, load: Loader | None = None, hold: Hold = nullcontext, inline: bool = False
     ) -> None:
         self._load_engine, self._new_thread = load, partial(_Thread, hold=hold, inline=inline)
-        self._ear, self._recogniser = (
-            self._new_thread("the ear"),
-            self._new_thread("the recogniser"),
-        )
+        self._ear = self._new_thread("the ear")
+        self._recogniser = self._new_thread("the recogniser")
         self._loader = self._new_thread("the recogniser's loader")
         self._engine: Engine | None = None
         self._lang, self._late, self._failed = "", 0, frozenset[str]()

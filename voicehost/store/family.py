@@ -8,7 +8,6 @@ from pydantic import model_validator
 
 from voicehost.dialogue.family import MOST_GAMES, MOST_THEMES, Family
 from voicehost.rules import lineups
-from voicehost.rules.actions import Illegal
 from voicehost.store.files import Stored
 
 
@@ -24,11 +23,8 @@ class FamilyFile(Stored):
         words = [word for each in self.family.learnt for word in each.answers]
         if not all(text.strip() for text in (*lineups.everyone(flock), *words)):
             raise ValueError("a name or an answer is blank")
-        try:
-            if flock:
-                lineups.checked(flock)
-        except Illegal as error:
-            raise ValueError("these teams cannot play") from error
+        if flock and not lineups.can_play(flock):
+            raise ValueError("these teams cannot play")
         return self
 
 

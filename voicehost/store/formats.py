@@ -14,7 +14,7 @@ from voicehost.dialogue.messages import SaveGame
 from voicehost.dialogue.roster import Player, Roster
 from voicehost.dialogue.settings import SPEEDS, STRETCHES, VOLUMES_DB, House, Settings
 from voicehost.rules import lineups
-from voicehost.rules.actions import Illegal, Lineup
+from voicehost.rules.actions import Lineup
 from voicehost.rules.cards import LIGHTNING_THEMES, Card
 from voicehost.rules.game import Game
 from voicehost.rules.record import Record
@@ -65,7 +65,7 @@ class GameFile(Stored):
         _require(self.lang in language.languages() and all(map(_sound_game, games)))
         _require(bool(record.game.pile) or record.game.phase != "drawing")
         _require(all(game.phase in ("answering", "doubting") for game in before_verdict))
-        _require(_sound_lineup(self.roster.teams) and len(set(ids)) == len(ids))
+        _require(lineups.can_play(self.roster.teams) and len(set(ids)) == len(ids))
         seated = chain(self.roster.present, *(lineups.everyone(game.lineup) for game in games))
         _require(set(seated) <= set(ids) and all(player.name for player in self.roster.players))
         _require(self.house.target is None or self.house.target > 0)
@@ -111,13 +111,6 @@ def _sound_card(card: Card) -> bool:
     return len(card.themes) in sizes and card.points > 0 and spelt
 
 
-def _sound_lineup(lineup: Lineup) -> bool:
-    try:
-        return bool(lineups.checked(lineup))
-    except Illegal:
-        return False
-
-
 def _sound_game(game: Game) -> bool:
     if game.card is None:
         holds_card = game.phase in ("drawing", "over")
@@ -125,7 +118,7 @@ def _sound_game(game: Game) -> bool:
         holds_card = _sound_card(game.card) and 0 <= game.theme_index < len(game.card.themes)
     return (
         holds_card
-        and _sound_lineup(game.lineup)
+        and lineups.can_play(game.lineup)
         and 0 <= game.turn < len(game.teams)
         and game.target > 0
         and all(_sound_card(dealt.card) for dealt in game.pile)

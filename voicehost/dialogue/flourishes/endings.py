@@ -9,6 +9,7 @@ from typing import TypeVar
 from voicehost.dialogue.flourishes.noticing import Notice
 from voicehost.dialogue.flourishes.story import Side, Story, Stray, lead
 from voicehost.rules.game import Game
+from voicehost.rules.lineups import everyone
 
 MOST_AWARDS = 3
 LONGEST_ODD_WORD = 20
@@ -48,14 +49,13 @@ def awards(story: Story, game: Game) -> list[Notice]:
     """Each goes to one side that earned it, or is not given. The blank `who` holds players."""
     if not game.way.has_opponents:
         return list(_own_feats(story))
-    present = {player for team in game.lineup for player in team}
-    attempts = [each for each in story.attempts if present.issuperset(each.team)]
+    seats = everyone(game.lineup)
+    attempts = [each for each in story.attempts if set(each.team) <= set(seats)]
     played = Counter(_side(each.answering) for each in attempts)
     matched = Counter(_side(each.answering) for each in attempts if each.same)
     in_tune = {side: Fraction(n, played[side]) for side, n in matched.items() if n >= 2}
     risks = Counter(_side(each.team) for each in attempts if each.stake)
     chains = Counter(_side(each.answering) for each in attempts if each.same and each.lightning)
-    seats = [player for team in game.lineup for player in team]
 
     def award(key: str, side: Side | None) -> Notice | None:
         return Notice(key, {"who": tuple(sorted(side, key=seats.index))}) if side else None

@@ -38,7 +38,7 @@ def notices(story: Story, moment: Moment, lang: str) -> Iterator[Notice]:
 
 
 def at_card(game: Game) -> Iterator[Notice]:
-    if game.card is None or (game.lightning and game.theme_index):
+    if game.card is None or game.step > 1:
         return
     if _would_reach_target(game):
         key = {"shepherd": "shearing_point", "solo": "record_point"}.get(game.way.name)
@@ -53,7 +53,7 @@ def _would_reach_target(game: Game) -> bool:
 
 
 def _high_stake(game: Game) -> int:
-    return 2 if game.three_players else 3
+    return 2 if game.way.unit == "penalties" else 3
 
 
 def _at_match(story: Story, moment: Moment, lang: str) -> Iterator[Notice]:

@@ -7,7 +7,7 @@ from voicehost.rules.actions import Lineup
 from voicehost.rules.ways import way_of
 
 LONGEST = 9
-# The side of the wolf, or of the record: it wins when the players do not.
+# It wins when the players do not.
 NOBODY: Side = ()
 
 

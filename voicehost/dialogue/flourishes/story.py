@@ -6,6 +6,7 @@ from typing import Literal
 from voicehost.rules.actions import Player
 from voicehost.rules.cards import Theme
 from voicehost.rules.game import Game
+from voicehost.rules.lineups import everyone
 from voicehost.text.matching import same_answer
 
 MomentKind = Literal[
@@ -20,6 +21,7 @@ MomentKind = Literal[
     "overturned",
     "game_over",
 ]
+# A side's players. The wolf, and a lone player's record, have none.
 Side = tuple[Player, ...]
 
 
@@ -115,8 +117,7 @@ def follow(story: Story, moment: Moment, lang: str) -> Story:
         case "overturned":
             return replace(story, attempts=_overturned(story.attempts, game), result=None)
         case "game_over":
-            players = tuple(player for team in game.lineup for player in team)
-            return replace(story, result=Result(players, game.winners))
+            return replace(story, result=Result(everyone(game.lineup), game.winners))
     return story
 
 

@@ -2,11 +2,7 @@
 
 from voicehost.dialogue import offers, questions
 from voicehost.dialogue.evening import Evening
-from voicehost.dialogue.intent import (
-    Intent,
-    always,
-    awake,
-)
+from voicehost.dialogue.intent import Intent, always, awake
 from voicehost.dialogue.messages import LinkIs, ShowLink
 from voicehost.dialogue.script import Script
 from voicehost.dialogue.steps import set_up
@@ -15,9 +11,7 @@ from voicehost.rules.cards import Theme
 
 
 def go_back(script: Script, _: Command) -> None:
-    asking = script.evening.asking
-    assert isinstance(asking, questions.Detour)
-    script.ask(asking.back)
+    script.ask(script.asked(questions.Detour).back)
 
 
 def carry_on(script: Script, command: Command) -> None:
@@ -112,9 +106,7 @@ def _begin_again(script: Script, new_players: bool) -> None:
 
 
 def give_up_game(script: Script, _: Command) -> None:
-    asking = script.evening.asking
-    assert isinstance(asking, questions.NewGame)
-    _begin_again(script, asking.new_players)
+    _begin_again(script, script.asked(questions.NewGame).new_players)
 
 
 def small_talk(script: Script, command: Command) -> None:
@@ -148,6 +140,10 @@ def read_link(script: Script, link: LinkIs) -> None:
         script.say("link_code", code=" ".join(link.code))
 
 
+def _at_rematch(evening: Evening) -> bool:
+    return isinstance(evening.asking, questions.Rematch)
+
+
 INTENTS = (
     Intent("yes", small_talk=True),
     Intent("no", small_talk=True),
@@ -158,13 +154,7 @@ INTENTS = (
     Intent("settings", settings, query=True),
     Intent("wait", wait, query=True, hushes=True, lead_in=True),
     Intent("pause", pause, query=True, hushes=True, urgent=True, last=True),
-    Intent(
-        "quit",
-        quit_,
-        final=lambda e: isinstance(e.asking, questions.Rematch),
-        urgent=True,
-        last=True,
-    ),
+    Intent("quit", quit_, final=_at_rematch, urgent=True, last=True),
     Intent("hear_me", hear_me, query=True),
     Intent("hello", small_talk, query=True, courtesy=True, lead_in=True),
     Intent("thanks", small_talk, courtesy=True, lead_in=True),

@@ -63,10 +63,9 @@ def value_of(evening: Evening, setting: str) -> str:
             if fixed and intent.in_force(evening):
                 own = f"value_{intent.name}"
                 return wording.line(own if wording.has(own) else prefix + intent.name)
-    levels = VOLUMES_DB
     values = {
         "speed": wording.decimal(settings.speed),
-        "volume": str(sum(level <= settings.volume_db for level in levels)),
+        "volume": str(sum(level <= settings.volume_db for level in VOLUMES_DB)),
         "time": wording.decimal(evening.stretch),
         "target": wording.amount(evening.way.unit, ways.target(evening)),
         "voice": voice_of(evening),
@@ -75,7 +74,7 @@ def value_of(evening: Evening, setting: str) -> str:
         return wording.line("kids_on" if evening.house.kids else "kids_off")
     if not values[setting]:
         return wording.line("no_voices")
-    return wording.line(f"value_{setting}", value=values[setting], most=len(levels))
+    return wording.line(f"value_{setting}", value=values[setting], most=len(VOLUMES_DB))
 
 
 def say_setting(script: Script, command: Command) -> None:

@@ -46,8 +46,10 @@ def proceed(script: Script) -> None:
             _present(script)
         case "doubting":
             script.ask(questions.ChainRuling())
+        case "deciding" if chooses_unasked(script):
+            script.ask(questions.JustWon(), in_words=False)
         case "deciding":
-            _offer_the_choice(script)
+            script.ask(questions.BankOrRisk())
         case _:
             _crown(script)
 
@@ -59,13 +61,6 @@ def chooses_unasked(script: Script) -> bool:
     just_won = script.game.phase == "deciding" and not isinstance(evening.asking, _RETURNING)
     practised = asked >= CHOICES_TO_LEARN and not evening.settings.full
     return just_won and practised and evening.by_ear and evening.last is not None
-
-
-def _offer_the_choice(script: Script) -> None:
-    if chooses_unasked(script):
-        script.ask(questions.JustWon(), in_words=False)
-    else:
-        script.ask(questions.BankOrRisk())
 
 
 def _shorten_lines(script: Script) -> None:
@@ -93,35 +88,36 @@ def announce(script: Script, theme: Theme, card: Card, team: tuple[str, ...], **
     )
 
 
+def _announce_theme(script: Script) -> None:
+    game = script.game
+    announce(
+        script, game.theme, game.drawn, game.playing, **{"step": game.step} if game.step else {}
+    )
+
+
 def put_theme(script: Script) -> None:
     """Gives the game's theme its id, and tells the event log, unless that has been done."""
     game = script.game
-    theme, step = game.theme, game.theme_index + 1 if game.lightning else 0
     if script.evening.open is None:
-        answer = Answer(script.new_id(), theme, step)
-        script.change(open=answer)
-        announce(script, theme, game.drawn, game.playing, **({"step": step} if step else {}))
+        script.change(open=Answer(script.new_id(), game.theme, game.step))
+        _announce_theme(script)
 
 
 def introduce(script: Script) -> None:
     game = script.game
     if not game.at_stake:
-        ways.of(script.evening).open_turn(script)
+        ways.open_turn(script)
     key = "lightning" if game.lightning else "card_again" if game.at_stake else "card"
     worth = script.worth(points := game.worth((game.drawn.points,)))
-    if (
-        points >= BIG_CARD
-        and script.evening.way.name == "teams"
-        and not script.evening.settings.full
-    ):
+    if points >= BIG_CARD and game.way.name == "teams" and not script.evening.settings.full:
         key = f"{key}_big"
     script.say(key, team=script.evening.team_name(game.playing), worth=worth)
 
 
 def _present(script: Script, introduced: bool = False) -> None:
     evening, game = script.evening, script.game
-    if game.lightning and game.theme_index:
-        script.say("chain_goes_on", team=evening.listed(game.playing), step=game.theme_index + 1)
+    if game.step > 1:
+        script.say("chain_goes_on", team=evening.listed(game.playing), step=game.step)
     elif not introduced:
         introduce(script)
     if not game.lightning:
@@ -183,7 +179,7 @@ def joker(script: Script, command: Command) -> None:
 
 def _invite_letter(script: Script) -> None:
     script.play(actions.GiveLetter())
-    own = ways.of(script.evening).own_word(script.game)
+    own = script.game.sheep_answer
     player = script.evening.name(script.game.answering[0])
     script.say("joker_letter", player=player, letter=own[0][0].upper() if own else "")
     script.ask(questions.Ready(), in_words=False)
@@ -236,8 +232,7 @@ def after_beat(script: Script) -> None:
         _invite_letter(script)
         return
     if asking == questions.Beat("resume") and game.phase in ("doubting", "deciding"):
-        step = {"step": game.theme_index + 1} if game.lightning else {}
-        announce(script, game.theme, game.drawn, game.playing, **step)
+        _announce_theme(script)
         (say_who_decides if game.phase == "deciding" else say_turn)(script)
     elif asking == questions.Beat("resume") and game.phase == "answering" and game.lightning:
         put_theme(script)
@@ -249,7 +244,7 @@ def _crown(script: Script) -> None:
     script.event("game_over", winners=list(script.evening.names(game.winners)))
     if not (game.pile or game.way.is_over(game)):
         script.say("pile_empty")
-    ways.of(script.evening).crown(script)
+    ways.crown(script)
     say_score(script)
     if script.evening.story.result is None:
         family.note_game(script)

@@ -7,17 +7,11 @@ from voicehost.dialogue.answers import Answer, Outcome
 from voicehost.dialogue.evening import Evening
 from voicehost.dialogue.script import Script
 from voicehost.dialogue.steps import verdicts
-from voicehost.dialogue.steps.cards import chooses_unasked, put_theme
+from voicehost.dialogue.steps.cards import chooses_unasked
 from voicehost.dialogue.wording import quoted
 from voicehost.rules.actions import Doubt, Settle
 from voicehost.rules.game import Game
 from voicehost.rules.verdicts import Judgement, Verdict, chain_doubts
-
-
-def read(script: Script) -> None:
-    put_theme(script)
-    script.change(last=None)
-    script.read_theme(script.game.theme)
 
 
 def judged(script: Script, judgement: Judgement, recorded: bool) -> bool:
@@ -47,10 +41,6 @@ def judged(script: Script, judgement: Judgement, recorded: bool) -> bool:
     else:
         return True
     return False
-
-
-def we_missed(script: Script) -> None:
-    judged(script, Judgement("different", 0.0, owned_up=True), recorded=False)
 
 
 def _fail(script: Script, answer: Answer, outcome: Outcome) -> None:

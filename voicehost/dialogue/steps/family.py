@@ -133,8 +133,7 @@ def offer_to_forget(script: Script, _: Command) -> None:
 
 def forget(script: Script, _: Command) -> None:
     """An unfinished game keeps its save, names and all, until it ends."""
-    evening, asking = script.evening, script.evening.asking
-    assert isinstance(asking, questions.ForgetUs)
+    evening, asking = script.evening, script.asked(questions.ForgetUs)
     saved = evening.save
     unfinished = saved is not None and saved.record.game.phase != "over"
     kept = replace(evening.kept, forgetting=True) if unfinished and evening.kept else None

@@ -16,7 +16,9 @@ SURE_TO_MATCH, SURE_TO_DIFFER = 0.5, 0.9
 
 
 def shouted(script: Script, judgement: Judgement, recorded: bool) -> None:
-    _close_the_past(script)
+    if not script.evening.practice:
+        # After a new shout, nothing earlier can be appealed, undone or replayed.
+        script.change(record=script.evening.current.shouted(), answered=())
     evening = script.evening
     answer = replace(evening.answer, shout=judgement, recorded=recorded)
     script.note(answer)
@@ -30,12 +32,6 @@ def shouted(script: Script, judgement: Judgement, recorded: bool) -> None:
         to_the_table(script)
     else:
         script.ask(questions.Laughter())
-
-
-def _close_the_past(script: Script) -> None:
-    """After a new shout, nothing earlier can be appealed, undone or replayed."""
-    if not script.evening.practice:
-        script.change(record=script.evening.current.shouted(), answered=())
 
 
 def we_missed(script: Script, _: Command) -> None:
@@ -62,39 +58,31 @@ def next_turn(script: Script) -> None:
     evening, answer = script.evening, script.evening.answer
     if waiting := [player for player in answer.order if not answer.of(player)]:
         script.ask(questions.Turn(waiting[0]))
-    elif verdicts.own_word(evening) or any(word.typed for word in _turns(script)):
+    elif verdicts.own_word(evening) or any(word.typed for word in answer.turns):
         turns_judged(script, _compare_texts(script))
     else:
         script.ask(questions.Judging(answer.given[-1].player or answer.order[-1]))
 
 
-def take_turn(script: Script, heard: Heard) -> bool:
+def take_turn(script: Script, heard: Heard) -> None:
     """A spoken turn with no word made out is still a turn: the judge has its sound."""
-    asking = script.evening.asking
-    assert isinstance(asking, questions.Turn)
+    asking = script.asked(questions.Turn)
     if heard.typed and not is_word(heard.text):
         turn_silent(script)
-        return True
+        return
     confidence = heard.readings[0].confidence if heard.readings else 0.0
     word = Given(asking.player, heard.text.strip(), heard.typed, confidence)
     script.note(script.evening.answer.with_word(word))
     next_turn(script)
-    return True
 
 
 def turn_silent(script: Script) -> None:
-    asking = script.evening.asking
-    assert isinstance(asking, questions.Turn)
+    asking = script.asked(questions.Turn)
     to_the_table(script, "turn_silent", script.evening.name(asking.player))
 
 
-def _turns(script: Script) -> list[Given]:
-    answer = script.evening.answer
-    return [word for player in answer.order if (word := answer.of(player))]
-
-
 def _compare_texts(script: Script) -> Judgement:
-    evening, theme, turns = script.evening, script.evening.answer.theme, _turns(script)
+    evening, theme, turns = script.evening, script.evening.answer.theme, script.evening.answer.turns
     words = tuple(turn.text for turn in turns)
     same = all(words) and verdicts.agree(evening, theme, words)
     echoing = tuple(
@@ -112,7 +100,7 @@ def _compare_texts(script: Script) -> Judgement:
 
 def turns_judged(script: Script, judgement: Judgement) -> None:
     answer, talk = script.evening.answer, _may_be_talk(script, judgement)
-    for turn, word in zip(_turns(script), judgement.heard, strict=False):
+    for turn, word in zip(answer.turns, judgement.heard, strict=False):
         answer = answer.with_word(replace(turn, text=word))
     script.note(answer)
     order, asked_twice = answer.order, answer.asked_twice
@@ -144,7 +132,7 @@ def _may_be_talk(script: Script, judgement: Judgement) -> list[str]:
     evening, answer = script.evening, script.evening.answer
     return [
         turn.player
-        for turn, word in zip(_turns(script), judgement.heard, strict=False)
+        for turn, word in zip(answer.turns, judgement.heard, strict=False)
         if turn.player and not turn.typed and turn.player not in answer.asked_twice
         if len((word or turn.text).split()) >= TALK_WORDS
         and not verdicts.is_listed(evening, answer.theme, word or turn.text)

@@ -48,10 +48,9 @@ def _add(script: Script, text: str, author: str | None) -> Theme:
     # The history holds this key and not the words, which "forget us" can then erase for good.
     theme = replace(script.supplies.theme_from(text), key=f"own-{evening.run}-{script.new_id()}")
     own = OwnTheme(theme, evening.lang, author, cheeky=dealing.is_dealt(evening, CHEEKY))
-    left_out = tuple(pack for pack in house.packs_left_out if pack != OWN)
     script.change(
         themes=replace(evening.themes, own=(*evening.themes.own, own)),
-        house=replace(house, packs_left_out=left_out),
+        house=replace(house, packs_left_out=dealing.less(house.packs_left_out, [OWN])),
     )
     return theme
 
@@ -111,8 +110,7 @@ def heard_right(script: Script, _: Command) -> None:
 
 
 def heard_wrong(script: Script, command: Command) -> None:
-    asking = script.evening.asking
-    assert isinstance(asking, questions.ThemeRight)
+    asking = script.asked(questions.ThemeRight)
     discard(script, asking.theme)
     script.say("theme_removed")
     script.ask(questions.NewTheme(asking.back) if command.intent == "no" else asking.back)

@@ -5,16 +5,7 @@ from voicehost.dialogue.flourishes.story import Side
 from voicehost.dialogue.intent import Intent, just
 from voicehost.dialogue.script import Script
 from voicehost.dialogue.understanding import Command
-from voicehost.rules.actions import Lineup
-
-
-def _lineup(script: Script) -> Lineup:
-    return script.game.lineup if script.evening.record else script.evening.roster.teams
-
-
-def _called(script: Script, side: Side) -> str:
-    evening = script.evening
-    return evening.team_name(side) if side else evening.wording.word(script.evening.way.name)
+from voicehost.dialogue.wording import capitalised
 
 
 def begin_series(script: Script, command: Command) -> None:
@@ -22,7 +13,7 @@ def begin_series(script: Script, command: Command) -> None:
     if not 2 <= best_of <= series.LONGEST:
         script.say("series_range", longest=series.LONGEST)
         return
-    script.change(story=series.begun(evening.story, best_of, _lineup(script), bool(evening.record)))
+    script.change(story=series.begun(evening.story, best_of, evening.lineup, bool(evening.record)))
     wins = evening.wording.amount("wins", best_of // 2 + 1)
     script.say("series_begun", n=best_of, wins=wins)
     say_series(script)
@@ -31,27 +22,26 @@ def begin_series(script: Script, command: Command) -> None:
 def say_series(script: Script) -> None:
     """Where a series stands, once it has a game behind it."""
     story = script.evening.story
-    if story.series and series.games(story) and _lineup(script):
+    if story.series and series.games(story) and script.evening.lineup:
         say_games_won(script)
 
 
 def say_games_won(script: Script) -> None:
-    story, wording, lineup = script.evening.story, script.evening.wording, _lineup(script)
+    evening = script.evening
+    story, wording, lineup = evening.story, evening.wording, evening.lineup
     if not (lineup and series.games(story)):
         script.say("no_games_yet")
         return
     wins = series.wins(story, lineup)
     champion = series.champion(story, lineup)
     if champion is not None:
-        script.say("series_won", team=_called(script, champion), n=wins[champion])
+        script.say("series_won", team=evening.team_name(champion), n=wins[champion])
     elif len(set(wins.values())) == 1:
         script.say("series_level", wins=wording.amount("wins", max(wins.values())))
     else:
-        for side, count in wins.items():
-            if count:
-                script.say(
-                    "games_won", team=_called(script, side), wins=wording.amount("wins", count)
-                )
+        for side in filter(wins.get, wins):
+            count = wording.amount("wins", wins[side])
+            script.say("games_won", team=evening.team_name(side), wins=count)
 
 
 def take_up_series(script: Script) -> None:
@@ -67,7 +57,7 @@ def take_up_series(script: Script) -> None:
 
 
 def name_team(script: Script, team: Side, name: str) -> None:
-    evening, name = script.evening, name[:1].upper() + name[1:]
+    evening, name = script.evening, capitalised(name)
     if len(name) > team_names.LONGEST or not name.isprintable():
         script.say("team_name_too_long")
     elif team_names.is_taken(evening.story, team, name):
@@ -81,10 +71,8 @@ def suggest_names(script: Script) -> None:
     """For the teams that have none; or, if all have, new ones all round."""
     teams, story = script.evening.roster.teams, script.evening.story
     for team in [team for team in teams if not team_names.name_of(story, team)] or teams:
-        evening = script.evening
-        name_team(
-            script, team, team_names.suggested(evening.story, evening.lang, script.supplies.rng)
-        )
+        name = team_names.suggested(script.evening.story, script.evening.lang, script.supplies.rng)
+        name_team(script, team, name)
 
 
 INTENTS = (

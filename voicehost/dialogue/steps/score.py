@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from voicehost.dialogue import questions
 from voicehost.dialogue.evening import Evening
+from voicehost.dialogue.flourishes.story import Side
 from voicehost.dialogue.intent import Intent
 from voicehost.dialogue.script import Script
 from voicehost.dialogue.steps import family
@@ -17,8 +18,6 @@ from voicehost.rules.record import Record
 from voicehost.rules.ways import way_of
 
 HIGHEST_SCORE = 99
-# A side's players. The wolf has none.
-Side = tuple[str, ...]
 
 
 def _sides_meant(script: Script, command: Command) -> list[Side]:
@@ -27,9 +26,8 @@ def _sides_meant(script: Script, command: Command) -> list[Side]:
     named = {evening.roster.id_of(name) for name in command.names}
     if named:
         return [team for team in lineup if named.intersection(team)]
-    if called := [
-        t for t in lineup if words_of(evening.nickname(t)) == words_of(command.text) != ()
-    ]:
+    said = words_of(command.text)
+    if said and (called := [team for team in lineup if words_of(evening.nickname(team)) == said]):
         return called
     side, speaker = side_of(command.text, evening.lang), script.heard.player
     if evening.way.name == "wolf":
@@ -45,10 +43,6 @@ def _score(evening: Evening, side: Side) -> int:
     return game.scores[game.lineup.index(side)] if side else game.wolf_score
 
 
-def _called(evening: Evening, side: Side) -> str:
-    return evening.team_name(side) if side else evening.wording.word("wolf")
-
-
 def propose(script: Script, command: Command) -> None:
     evening, game, sides = script.evening, script.game, _sides_meant(script, command)
     amount = 1 if command.number is None else command.number
@@ -62,7 +56,7 @@ def propose(script: Script, command: Command) -> None:
     (side,), now = sides, _score(evening, sides[0])
     wanted = {"add_points": now + amount, "take_points": now - amount}.get(command.intent, amount)
     if not (change := max(wanted, 0) - now):
-        script.say("score_stands", team=_called(evening, side), worth=script.worth(now))
+        script.say("score_stands", team=evening.team_name(side), worth=script.worth(now))
         return
     gains = (change > 0) != (game.way.unit == "penalties")
     others = tuple(player for player in everyone(game.lineup) if player not in side)
@@ -73,13 +67,12 @@ def propose(script: Script, command: Command) -> None:
 def put_consent(script: Script, asking: questions.ScoreConsent) -> None:
     evening = script.evening
     worth = script.worth(_score(evening, asking.side) + asking.change)
-    script.say("score_would_be", team=_called(evening, asking.side), worth=worth)
+    script.say("score_would_be", team=evening.team_name(asking.side), worth=worth)
     script.say("score_consent", opponents=evening.listed(asking.judges))
 
 
 def agreed(script: Script, _: Command) -> None:
-    asking = script.evening.asking
-    assert isinstance(asking, questions.ScoreConsent)
+    asking = script.asked(questions.ScoreConsent)
     correction = Correct(asking.side[0] if asking.side else None, asking.change)
     rescore(script, script.evening.current.play(correction), "score_corrected")
 

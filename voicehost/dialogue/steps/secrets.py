@@ -134,8 +134,7 @@ def typed_shout(script: Script, heard: Heard, one_of_several: bool) -> None:
     words = split_answers(evening, heard.text, whole_shout=not one_of_several)
     places, kept = len(evening.answering), [word.text for word in evening.secrets(evening.answer)]
     if heard.player or signed(evening, heard.text)[0] or (one_of_several and len(words) == 1):
-        if not _keep_line(script, heard):
-            script.refused = True
+        script.refused = not _keep_line(script, heard)
         shout.word_arrived(script)
         if script.evening.question_id == evening.question_id and not evening.options.spoken:
             script.say("answers_awaited")

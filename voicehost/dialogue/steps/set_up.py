@@ -214,8 +214,7 @@ def ask_after_microphones(script: Script, question: questions.Asked) -> None:
 
 
 def microphone_heard(script: Script, heard: Heard) -> bool:
-    asking = script.evening.asking
-    assert isinstance(asking, questions.Microphone)
+    asking = script.asked(questions.Microphone)
     if heard.microphone is None:
         return False
     roster = script.evening.roster.changed(asking.waiting[0], microphone=heard.microphone)
@@ -247,7 +246,9 @@ def start(script: Script, command: Command, before: Game | None = None) -> None:
     if script.game.way.has_opponents:
         script.say("starts" if named else "starts_by_lot", player=roster[starter].name)
     else:
-        ways.of(script.evening).open_game(script)
+        ways.say_target(script)
+    if script.game.way.name == "wolf":
+        script.say("wolf_waits", "wolf")
     remark(script, "start", script.game)
     proceed(script)
 

@@ -7,7 +7,7 @@ from voicehost.dialogue.evening import Evening
 from voicehost.dialogue.intent import Intent
 from voicehost.dialogue.messages import Tone
 from voicehost.dialogue.script import Script
-from voicehost.dialogue.steps import chain, ladder, verdicts
+from voicehost.dialogue.steps import cards, chain, ladder, verdicts
 from voicehost.dialogue.understanding import Command
 from voicehost.rules.verdicts import Judgement
 
@@ -19,7 +19,9 @@ def in_chain(evening: Evening) -> bool:
 def go(script: Script, _: Command) -> None:
     evening = script.evening
     if in_chain(evening):
-        chain.read(script)
+        cards.put_theme(script)
+        script.change(last=None)
+        script.read_theme(script.game.theme)
     elif 0 < len(unheard := _unheard(evening)) < len(evening.missing) and not all_in(evening):
         script.say("type_first", players=evening.listed(unheard))
     else:
@@ -38,8 +40,11 @@ def _await_answers(script: Script) -> None:
     else:
         if in_chain(evening):
             script.outputs.append(Tone("lightning"))
-        ready = questions.PracticeReady() if evening.practice else questions.Ready()
-        script.ask(questions.Shout(ready))
+        script.ask(questions.Shout(_ready(evening)))
+
+
+def _ready(evening: Evening) -> questions.Asked:
+    return questions.PracticeReady() if evening.practice else questions.Ready()
 
 
 def _unheard(evening: Evening) -> list[str]:
@@ -144,13 +149,12 @@ def cancel(script: Script, _: Command) -> None:
 
 def back_to_ready(script: Script) -> None:
     script.say("say_ready")
-    ready = questions.PracticeReady() if script.evening.practice else questions.Ready()
-    script.ask(ready, in_words=False)
+    script.ask(_ready(script.evening), in_words=False)
 
 
 def we_missed(script: Script, command: Command) -> None:
     if in_chain(script.evening):
-        chain.we_missed(script)
+        chain.judged(script, Judgement("different", 0.0, owned_up=True), recorded=False)
     else:
         ladder.we_missed(script, command)
 

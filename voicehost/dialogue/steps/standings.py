@@ -14,7 +14,7 @@ MOST_EXPECTED = 2
 def say_teams(script: Script) -> None:
     evening, teams = script.evening, script.evening.roster.teams
     if teams:
-        script.say("teams", teams=ways.for_lineup(teams).describe(evening, teams))
+        script.say("teams", teams=ways.describe(evening, teams))
     else:
         script.say("no_game")
 
@@ -34,7 +34,7 @@ def say_score_and_stake(script: Script) -> None:
     if game.at_stake:
         script.say("not_banked", worth=script.worth(game.worth(game.at_stake)))
     if game.phase != "over":
-        say_target(script)
+        ways.say_target(script)
 
 
 def say_turn(script: Script) -> None:
@@ -42,8 +42,9 @@ def say_turn(script: Script) -> None:
     if game.phase == "over":
         script.say("game_is_over")
         return
-    script.say("whose_turn", team=evening.listed(game.playing))
-    ways.of(script.evening).open_turn(script)
+    team, shepherd = evening.listed(game.playing), evening.listed(game.opponents)
+    script.say("whose_turn", team=team, shepherd=shepherd)
+    ways.say_turns_left(script)
     if game.sitting_out:
         script.say("sits_out_again", player=evening.name(game.sitting_out))
 
@@ -63,11 +64,7 @@ def say_stake(script: Script) -> None:
         script.say("at_stake", worth=script.worth(game.worth(game.at_stake)))
     else:
         script.say("nothing_at_stake")
-    say_target(script)
-
-
-def say_target(script: Script) -> None:
-    ways.of(script.evening).say_target(script)
+    ways.say_target(script)
 
 
 def say_expected(script: Script, _: Command) -> None:
@@ -84,10 +81,11 @@ def say_expected(script: Script, _: Command) -> None:
 
 
 def say_cards_left(script: Script) -> None:
-    if (turns := script.game.turns_left) is not None:
-        script.tell(script.evening.wording.amount("turns_left", turns))
-        return
-    script.say("cards_left", cards=script.evening.wording.amount("cards", len(script.game.pile)))
+    if script.game.turns_left is None:
+        script.say(
+            "cards_left", cards=script.evening.wording.amount("cards", len(script.game.pile))
+        )
+    ways.say_turns_left(script)
 
 
 def _in_game(tell: Callable[[Script], None]) -> Step:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from voicehost.dialogue import questions
+from voicehost.dialogue import offers, questions
 from voicehost.dialogue.answers import Outcome
 from voicehost.dialogue.evening import Evening
 from voicehost.dialogue.intent import Intent, Test, open_table
@@ -36,11 +36,8 @@ def replay(script: Script, command: Command) -> None:
 
 
 def replay_for_ruling(script: Script, command: Command) -> None:
-    evening = script.evening
-    last = evening.current.verdict if isinstance(evening.asking, questions.Appeal) else None
     replay(script, command)
-    judges = last.before.game.opponents if last else evening.opponents
-    script.say("ruling_short", opponents=evening.listed(judges))
+    script.say("ruling_short", opponents=script.evening.listed(offers.who(script.evening)))
 
 
 def appeal(script: Script, command: Command) -> None:

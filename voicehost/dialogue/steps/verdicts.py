@@ -24,7 +24,7 @@ from voicehost.text.matching import same_answer
 def own_word(evening: Evening) -> tuple[str, ...]:
     if practice := evening.practice:
         return practice.answer.theme.answers[0] if len(practice.players) == 1 else ()
-    return ways.of(evening).own_word(evening.game)
+    return evening.game.sheep_answer
 
 
 def alike(evening: Evening, theme: Theme, one: str, other: str) -> bool:
@@ -181,7 +181,7 @@ def follow(script: Script, before: Game, outcome: Outcome, moment: MomentKind) -
     """Says what a card's verdict cost or won, and moves on."""
     if moment == "overturned" and script.evening.story.result:
         family.reopen_game(script)
-    ways.of(script.evening).after_verdict(script, before, outcome)
+    ways.after_verdict(script, before, outcome)
     if outcome.verdict == "same" and script.game.phase == "over":
         script.say("cashed_for_you", "cash_in")
     elif outcome.verdict != "same" and outcome.by != "table" and script.evening.options.tutorial:
