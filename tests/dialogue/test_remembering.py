@@ -95,3 +95,11 @@ def test_forgetting_in_mid_game_keeps_that_game_and_nothing_else():
     assert "keeping the unfinished game" in printed
     assert not (folders.state() / "family.json").exists()
     assert "Resume it" in play(lines=[])
+
+
+def test_a_teenager_is_still_one_on_another_evening():
+    table = Table.started()
+    table.type("Ben is 14")
+    later = Table(lineup=None, family=table.evening.family)
+    later.say("yes")
+    assert later.evening.names(later.evening.roster.minors) == ("Ben",)

@@ -67,14 +67,16 @@ def test_a_dilemma_keeps_its_two_answers_and_other_themes_their_latest():
     assert answers(Family().with_answers(FRUIT, fruit, "en"))[2:] == fruit[1:]
 
 
-def test_the_sample_of_format_1_opens_whole_and_is_what_is_written(tmp_path):
+def test_the_sample_of_format_1_opens_whole_and_is_written_as_format_2(tmp_path):
     (tmp_path / NAME).write_bytes(SAMPLE.read_bytes())
     file = VersionedFile(tmp_path / NAME, FamilyFile, [])
     family = file.read().family
     assert family.flock == ((Regular("Ana"), Regular("Zoé", child=True)),)
     assert (family.records("Ana").alone, answers(family)[-1]) == (21, "kumquat")
     file.write(FamilyFile(family=family))
-    assert json.loads((tmp_path / NAME).read_bytes()) == json.loads(SAMPLE.read_bytes())
+    latest = SAMPLE.with_name("family-2.json")
+    assert json.loads((tmp_path / NAME).read_bytes()) == json.loads(latest.read_bytes())
+    assert file.read().family == family
 
 
 def test_a_flock_that_cannot_play_is_set_aside_and_erasing_leaves_no_copy(tmp_path):

@@ -64,9 +64,11 @@ def test_the_rendered_speech_goes_too_and_none_is_kept_until_notes_are_taken_aga
     speech, sound = DiskCache(folders.cache() / "speech"), np.zeros(100, np.float32)
     with contextlib.closing(Memory()) as memory:
         speech.put("Ana and Ben.", sound)
+        (folders.cache() / "speech-left").mkdir()  # by a system voice that was killed
+        (folders.cache() / "speech-left" / "sentence.wav").touch()
         assert memory.forget(game_too=True)
         speech.put("Cleo and Dan.", sound)
-        assert not list(folders.cache().glob("speech/*"))
+        assert not list(folders.cache().glob("speech*/*"))
         memory.save_family(Family())
         speech.put("Eve and Flo.", sound)
         assert speech.get("Eve and Flo.") is not None

@@ -19,6 +19,7 @@ LONGEST_ANSWER_WORDS, LONGEST_ANSWER = 4, 40
 class Regular:
     name: str
     child: bool = False
+    teenager: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -118,7 +118,7 @@ class Memory:
                 folders.cache().mkdir(parents=True, exist_ok=True)
                 _no_speech_kept().touch()
             # The page's seats hold names, and the rendered speech says them.
-            for path in (*folders.state().glob("seats.*"), *folders.cache().glob("speech/*")):
+            for path in (*folders.state().glob("seats.*"), *folders.cache().glob("speech*/*")):
                 path.unlink(missing_ok=True)
         except OSError:  # a `Timeout` is one
             return False

@@ -29,7 +29,7 @@ def last_flock(evening: Evening) -> Roster:
     flock = evening.family.flock
     roster = evening.roster.in_named_teams(tuple(tuple(p.name for p in team) for team in flock))
     for player, regular in zip(roster.present, (p for team in flock for p in team), strict=True):
-        roster = roster.changed(player, child=regular.child)
+        roster = roster.changed(player, child=regular.child, teenager=regular.teenager)
     return roster
 
 
@@ -37,10 +37,8 @@ def note_flock(script: Script) -> None:
     """Whoever is playing now is offered back next time."""
     roster = script.evening.roster
     if script.evening.under_way:
-        flock = tuple(
-            tuple(Regular(roster[player].name, roster[player].child) for player in team)
-            for team in roster.teams
-        )
+        regulars = {p.id: Regular(p.name, p.child, p.teenager) for p in roster.players}
+        flock = tuple(tuple(regulars[player] for player in team) for team in roster.teams)
         _remember(script, replace(script.evening.family, flock=flock))
 
 
