@@ -34,7 +34,7 @@ def themes_by_text(lang: str) -> dict[str, Theme]:
     """Dilemmas are left out: they name their own answers."""
     return {
         theme.text: theme
-        for deck in shipped_decks(lang, kids=False)
+        for deck in shipped_decks(lang)
         for card in deck.cards
         for theme in card.themes
         if theme.form != "dilemma"

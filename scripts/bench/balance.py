@@ -86,7 +86,7 @@ def main(argv: list[str]) -> None:
     print("|---|---|---|---|---|---|")
     for table, lineup in TABLES.items():
         for lang in language.languages():
-            cards = [card for deck in shipped_decks(lang, False) for card in deck.cards]
+            cards = [card for deck in shipped_decks(lang) for card in deck.cards]
             for skill, nerve in rows:
                 rng, players = Random(options.seed), habits(lang, SKILLS[skill])
                 games = [

@@ -143,7 +143,7 @@ class Table:
         card = Card(self.delay_s, self.room, cancel_echo=True)
         options = Options("en", flags.lineup_from(TEAMS, None), tutorial=False)
         with tempfile.TemporaryDirectory() as folder:
-            cards = flags.card_source(flags.own_decks([_deck_in(folder)]), kids=False)
+            cards = flags.card_source(flags.own_decks([_deck_in(folder)]))
         conversation = Conversation(options, Settings(), cards, [], Random(self.seed))
         effects = Effects(card.now_s, listeners=[self._note], write=lambda _: None)
         with closing(Voice("piper", voice_path)) as voice, suppress(Over):

@@ -95,7 +95,7 @@ def test_the_language_follows_the_locale():
 def test_the_kids_pack_deals_other_cards(tmp_path):
     from voicehost.decks import shipped_decks
 
-    kids = {t.text for deck in shipped_decks("en", True) for c in deck.cards for t in c.themes}
+    kids = {t.text for deck in shipped_decks("en", "kids") for c in deck.cards for t in c.themes}
     lines = ["Ana", *["ready", "a, b"] * 6]
     run("--text", "--kids", *TEAMS, "--events", tmp_path / "events", lines=lines)
     read = {event["text"] for event in read_events(tmp_path / "events", "theme")}

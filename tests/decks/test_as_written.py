@@ -164,7 +164,7 @@ def test_a_comma_that_may_be_either_draws_a_warning(write, table):
         ("theme;answers", "$1,500, 2,000,000", ["$1,500", "2,000,000"], False),
         ("theme;answers", "100,200,300", ["100", "200", "300"], True),
         ("theme;answers", "UK/USA/France", ["UK", "USA", "France"], False),
-        ("theme;answers", "UK/USA", ["UK", "USA"], True),
+        ("theme;answers", "UK/USA, Peru", ["UK", "USA", "Peru"], False),
         ("theme;answers", "AC/DC, 24/7, km/h", ["AC/DC", "24/7", "km/h"], False),
         ("theme;answers", "1/2/3", ["1", "2", "3"], False),
         ("theme;answers", "10/20/30", ["10", "20", "30"], True),
@@ -250,8 +250,5 @@ def test_a_pack_is_a_part_of_the_shipped_decks(lang):
     everything = all_shipped_decks(lang)
     assert "kids" in shipped_packs(lang)
     for pack in shipped_packs(lang):
-        decks = shipped_decks(lang, packs=[pack])
+        decks = shipped_decks(lang, pack)
         assert decks == [deck for deck in everything if pack in deck.packs] != everything
-    assert shipped_decks(lang, kids=True) == shipped_decks(lang, packs=["kids"])
-    with pytest.raises(BadInput, match="no such deck"):
-        shipped_decks(lang, packs=["kids", "nothing"])

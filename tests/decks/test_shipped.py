@@ -100,7 +100,7 @@ def test_only_closed_sets_list_fewer_than_twelve_answers(language, cards):
 
 
 def test_children_have_250_themes_and_their_own_lightning(language, cards):
-    kids = [card for deck in shipped_decks(language, kids=True) for card in deck.cards]
+    kids = [card for deck in shipped_decks(language, "kids") for card in deck.cards]
     assert len(themes_of(kids)) >= 250
     assert sum(card.kind == "lightning" for card in kids) >= 10
     assert set(kids) < set(cards)
@@ -109,7 +109,7 @@ def test_children_have_250_themes_and_their_own_lightning(language, cards):
 @pytest.mark.parametrize("pack", ["kids", "christmas", "food", "sport", "films"])
 def test_a_pack_is_a_whole_game_for_four_teams(language, shares, pack):
     assert pack in shipped_packs(language)
-    cards = [card for deck in shipped_decks(language, packs=[pack]) for card in deck.cards]
+    cards = [card for deck in shipped_decks(language, pack) for card in deck.cards]
     assert card_points.games_won_outright(cards, shares) >= 0.85
     assert any(card.kind == "lightning" for card in cards)
     worth = Counter(card.points for card in cards if card.kind == "sheep")

@@ -84,12 +84,9 @@ def test_every_problem_is_listed_with_its_line(write):
         assert cause in problem.partition(f"d.toml, line {line}: ")[2]
 
 
-def test_syntax_errors_in_several_cards_are_all_listed(write):
-    faulty = DECK.replace('"A fruit"', "“A fruit”").replace('"A season",', '"A season"')
-    _, first, second = problems(write("d.toml", faulty))
-    assert "line 9" in first
-    assert "curly quotes" in first
-    assert "line 14" in second
+def test_a_syntax_error_has_its_line_and_remedy(write):
+    (problem,) = problems(write("d.toml", DECK.replace('"A fruit"', "“A fruit”")))
+    assert "line 9" in problem and "curly quotes" in problem
 
 
 def test_a_repeated_theme_names_both_lines(write):

@@ -16,8 +16,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from voicehost import downloads
+from voicehost import cli, downloads
 from voicehost.downloads.catalogue import Model
+from voicehost.hearing import engines
 from voicehost.system import loading, log
 from voicehost.system.errors import BadInput, Failure
 
@@ -256,6 +257,16 @@ def test_every_language_has_its_models():
         assert downloads.default_model("whisper", lang) == downloads.named("base")
     with pytest.raises(BadInput, match="choose from parakeet, whisper-base"):
         downloads.named("../base")
+
+
+@pytest.mark.parametrize(("gigabytes", "name"), [(1.9, "parakeet"), (1, "whisper-base")])
+def test_the_best_is_fetched_by_the_rule_that_a_game_chooses_by(monkeypatch, gigabytes, name):
+    fetched, memory = [], SimpleNamespace(total=gigabytes * 1e9)
+    monkeypatch.setattr(engines.psutil, "virtual_memory", lambda: memory)
+    monkeypatch.setattr(engines, "_ear_seconds", lambda: 0.03)
+    monkeypatch.setattr(downloads, "ensure", lambda model, _: fetched.append(model.name))
+    assert cli.run(["models", "fetch", "--best"]) == 0
+    assert fetched[0] == name
 
 
 def test_the_command_lists_and_reports_a_failure_in_one_line(server):

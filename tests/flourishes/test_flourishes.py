@@ -197,7 +197,7 @@ def test_a_teams_name_stays_with_most_of_it():
 def three_games(count, lang, seed, brief=False):
     """The evening, and what was remarked between each question and the next."""
     rng, evening, waits = Random(seed), Evening(lang=lang, brief=brief), [[]]
-    cards = [card for deck in shipped_decks(lang, False) for card in deck.cards]
+    cards = [card for deck in shipped_decks(lang) for card in deck.cards]
     cards = [card for card in cards if card.kind == "sheep"]
     for _ in range(3):
         lineup = lineups.split("ABCDEFGHIJKL"[:count])

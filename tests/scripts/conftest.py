@@ -20,7 +20,7 @@ if echo "$call" | grep -qf "$HOME/fails"; then echo "ERROR: $2 failed" >&2; exit
 STAND_INS = {
     "id": 'if [ "$1" = -u ]; then cat "$HOME/uid"; else echo ana; fi',
     "uname": 'cat "$HOME/processor"',
-    "getconf": 'case $1 in LONG_BIT) echo 64;; PAGE_SIZE) echo 1000000;; *) cat "$HOME/mb";; esac',
+    "getconf": "echo 64",
     "sudo": '"$@"',
     "dpkg-query": 'cat "$HOME/packages"',
     "apt-get": 'cat; for p; do echo " $p=installed "; done >>"$HOME/packages"; echo Unpacking',
@@ -62,7 +62,7 @@ class Machine:
         for name in REAL.split():
             (home / "bin" / name).symlink_to(shutil.which(name))
         self.set(uid="0", processor="aarch64", packages="", fails="", linger="Linger=no")
-        self.set(wireplumber="Linked with libwireplumber 0.4.13", mb="1900")
+        self.set(wireplumber="Linked with libwireplumber 0.4.13")
 
     def set(self, **facts):
         for name, value in facts.items():

@@ -82,11 +82,10 @@ def test_no_unit_is_left_by_a_set_up_that_fails(machine, facts, flags, reason):
     assert not (machine.home / UNIT).exists()
 
 
-@pytest.mark.parametrize(("megabytes", "fetches"), [("1900", False), ("3900", True)])
-def test_parakeet_comes_to_a_board_with_the_memory_and_may_fail(machine, megabytes, fetches):
-    machine.set(mb=megabytes, fails="fetch parakeet")
-    assert machine.run("box").returncode == 0
-    assert bool(machine.calls("fetch parakeet")) == fetches
+def test_the_host_picks_the_best_recogniser_for_the_board_whose_download_may_fail(machine):
+    machine.set(fails="fetch --best")
+    result = machine.run("box")
+    assert result.returncode == 0 and "without the best recogniser" in result.stderr
 
 
 def test_the_box_works_without_vosk(machine):

@@ -3,18 +3,9 @@ import os
 import numpy as np
 import pytest
 
-from voicehost.voice.cache import DiskCache, MemoryCache
+from voicehost.voice.cache import DiskCache
 
 SOUND = np.linspace(-0.5, 0.5, 500, dtype=np.float32)
-
-
-def test_memory_keeps_the_most_recently_used():
-    cache = MemoryCache(limit_bytes=2 * SOUND.nbytes)
-    cache.put("a", SOUND)
-    cache.put("b", SOUND)
-    cache.get("a")
-    cache.put("c", SOUND)
-    assert [cache.get(key) is not None for key in "abc"] == [True, False, True]
 
 
 def test_the_disk_is_bounded_and_keeps_what_is_in_use(tmp_path):

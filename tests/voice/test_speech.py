@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import time
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from rapidfuzz import fuzz
 from voicehost.audio.samples import HEARING_RATE, SPEAKING_RATE
 from voicehost.downloads import voice_path
 from voicehost.hearing.engines import load_engine
-from voicehost.system.errors import BadInput, Failure
+from voicehost.system.errors import Failure
 from voicehost.voice import Voice
 from voicehost.voice.shaping import CEILING, LOUDNESS, loudness
 
@@ -38,6 +39,13 @@ def new_voice(cache):
 @pytest.fixture(scope="module")
 def recogniser():
     return load_engine("whisper")
+
+
+def sentences_kept(cache, awaited, seconds=60):
+    deadline = time.monotonic() + seconds
+    while (kept := len(list(cache.glob("*.speech")))) < awaited and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return kept
 
 
 def seconds(samples):
@@ -87,10 +95,10 @@ def test_markup_in_a_players_name_is_read_as_text(new_voice):
     assert len(voice.render("[[ ]] ... \0", "en")) == 0
 
 
-def test_a_prepared_line_is_there_for_the_next_game_with_no_engine(new_voice):
+def test_a_prepared_line_is_there_for_the_next_game_with_no_engine(new_voice, cache):
     first = new_voice("system")
     first.prepare([f"Hello. {LINE}"], "en")
-    assert first.wait_until_prepared(60)
+    assert sentences_kept(cache, 2) == 2
     later = new_voice("system")
     later.close()
     assert later.render(LINE, "en") == pytest.approx(first.render(LINE, "en"), abs=1e-4)
@@ -103,10 +111,8 @@ def test_nothing_is_rendered_ahead_during_a_hold(new_voice, cache):
     voice.render("Hello.", "en")
     with voice.hold():
         voice.prepare([LINE], "en")
-        assert not voice.wait_until_prepared(0.5)
-        assert len(list(cache.iterdir())) == 1
-    assert voice.wait_until_prepared(60)
-    assert len(list(cache.iterdir())) == 2
+        assert sentences_kept(cache, 2, seconds=0.5) == 1
+    assert sentences_kept(cache, 2) == 2
 
 
 @pytest.mark.parametrize("harm", [signal.SIGKILL, signal.SIGSTOP], ids=["dies", "hangs"])
@@ -124,8 +130,3 @@ def test_a_damaged_piper_voice_gives_way_to_the_systems(new_voice, tmp_path):
     voice = new_voice("piper", lambda lang: tmp_path / "damaged.onnx")
     assert seconds(voice.render(LINE, "en")) > 1
     assert voice.engine("en") == "system"
-
-
-def test_an_unknown_voice_is_bad_input():
-    with pytest.raises(BadInput, match="auto, piper or system"):
-        Voice("parrot")

@@ -79,10 +79,6 @@ def _truncated(path: Path) -> BadInput:
     return BadInput(f"{path} is truncated: copy or record it again")
 
 
-def _too_long(path: Path) -> BadInput:
-    return BadInput(f"{path} lasts over a minute: cut it down to the answer")
-
-
 def _check(file: soundfile.SoundFile, path: Path, keep_channels: bool) -> None:
     if file.samplerate not in _RATES:
         raise BadInput(f"{path} claims a rate of {file.samplerate} Hz: convert it to 16 kHz")
@@ -94,7 +90,7 @@ def _check(file: soundfile.SoundFile, path: Path, keep_channels: bool) -> None:
     if file.format == "OGG" and not _ogg_is_closed(path):
         raise _truncated(path)
     if file.frames > LONGEST_S * file.samplerate:
-        raise _too_long(path)
+        raise BadInput(f"{path} lasts over a minute: cut it down to the answer")
 
 
 def _ogg_is_closed(path: Path) -> bool:

@@ -3,14 +3,14 @@
 import re
 import sys
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from voicehost.cli.flags import checked_language, system_language
-from voicehost.decks import Deck, read_deck, too_small
-from voicehost.decks.deck import unknown_answers
+from voicehost.cli import common
+from voicehost.decks import Deck, read_deck
 from voicehost.decks.template import write_template
 from voicehost.decks.text import clean, quote
 from voicehost.decks.words import language_of
@@ -18,10 +18,6 @@ from voicehost.system.errors import BadInput
 from voicehost.text.spoken import spoken
 
 _USUAL_TARGET = 7
-
-_Language = Annotated[
-    str | None, typer.Option("--lang", help="en or fr. By default, the system's language.")
-]
 
 
 def register(app: typer.Typer) -> None:
@@ -34,11 +30,11 @@ def register(app: typer.Typer) -> None:
 def check(
     path: Annotated[Path, typer.Argument(help="A deck, or a folder of decks.")],
     engine: Annotated[
-        Literal["auto", "whisper", "vosk"] | None,
+        Literal["auto", "parakeet", "whisper", "vosk"] | None,
         typer.Option(help="Also warn of answers that this engine cannot know."),
     ] = None,
-    model: Annotated[str | None, typer.Option(help="The engine's model: a name or folder.")] = None,
-    language: _Language = None,
+    model: common.Model = None,
+    lang: common.Lang = None,
     teams: Annotated[
         str, typer.Option(help='The teams to check its size for: 4, or "Ana,Ben/Cleo,Dan".')
     ] = "2",
@@ -46,24 +42,26 @@ def check(
 ) -> None:
     """Validate a deck and print its cards."""
     deck = read_deck(path)
-    texts = (" ".join([t.text, *(a[0] for a in t.answers)]) for c in deck.cards for t in c.themes)
-    language = _language(language or deck.lang or language_of(texts))
+    themes = [theme for card in deck.cards for theme in card.themes]
+    texts = (" ".join([theme.text, *(answer[0] for answer in theme.answers)]) for theme in themes)
+    language = common.language(lang or deck.lang or language_of(texts))
     warnings = list(deck.warnings)
-    if too_small(deck.cards, target, count := _team_count(teams)):
-        worth = _count(sum(card.points for card in deck.cards), "point")
+    worth, count = sum(card.points for card in deck.cards), _team_count(teams)
+    if worth < target * count:
         warnings.append(
-            f"the deck is worth {worth} in all, too small to reach {target} with "
+            f"the deck is worth {_count(worth, 'point')} in all, too small to reach {target} with "
             f"{_count(count, 'team')}. Bring it to {target * count}, or play with a lower --target."
         )
     if engine or model:
         from voicehost.hearing.engines import load_engine
 
-        knows = load_engine(engine or "auto", model, language).knows
-        warnings += (
-            f"the engine cannot know {', '.join(map(quote, answers))} in {quote(theme.text)}. "
-            "Add another spelling, or use --engine whisper."
-            for theme, answers in unknown_answers(deck.cards, knows)
-        )
+        knows = cache(load_engine(engine or "auto", model, language).knows)
+        for theme in themes:
+            if unknown := [quote(each[0]) for each in theme.answers if not any(map(knows, each))]:
+                warnings.append(
+                    f"the engine cannot know {', '.join(unknown)} in {quote(theme.text)}. "
+                    "Add another spelling, or use --engine whisper."
+                )
     print("\n".join(_listing(deck, language)), flush=True)
     for note in deck.notes:
         print(f"note: {note}", file=sys.stderr)
@@ -73,15 +71,11 @@ def check(
 
 def new(
     path: Annotated[Path, typer.Argument(help="Ends in .xlsx, .csv, .tsv, .txt or .toml.")],
-    language: _Language = None,
+    lang: common.Lang = None,
 ) -> None:
     """Write an example deck to fill in. Never overwrites a file."""
-    write_template(path, _language(language))
+    write_template(path, common.language(lang))
     print(f"Wrote {clean(str(path))}. Edit it, then run voicehost cards check on it.")
-
-
-def _language(chosen: str | None) -> str:
-    return checked_language(chosen) if chosen else system_language()
 
 
 def _team_count(teams: str) -> int:

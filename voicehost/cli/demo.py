@@ -3,11 +3,12 @@
 import contextlib
 from pathlib import Path
 from random import Random
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 from typer import Option
 
+from voicehost.cli import common
 from voicehost.meaning import classify
 from voicehost.system.errors import BadInput
 
@@ -17,18 +18,14 @@ def register(app: typer.Typer) -> None:
 
 
 def demo(
-    seed: Annotated[int | None, Option(metavar="N", help="Repeats a game.")] = None,
+    seed: common.Seed = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="Save the game's sound.")] = None,
-    events: Annotated[Path | None, Option(metavar="FILE", help="Append JSON events.")] = None,
-    lang: Annotated[str | None, Option(metavar="en|fr", help="Default: the system's.")] = None,
+    events: common.Events = None,
+    lang: common.Lang = None,
     target: Annotated[int | None, Option(min=1, metavar="N", help="Points to win.")] = None,
-    engine: Annotated[
-        Literal["auto", "parakeet", "whisper", "vosk"], Option(help="The recogniser.")
-    ] = "auto",
-    model: Annotated[
-        str | None, Option(metavar="NAME_OR_FOLDER", help="The recogniser's model.")
-    ] = None,
-    voice: Annotated[Literal["auto", "piper", "system"], Option(help="Every voice.")] = "auto",
+    engine: common.Engine = "auto",
+    model: common.Model = None,
+    voice: common.Voice = "auto",
 ) -> None:
     """Hear synthetic players play a game. Needs no sound card."""
     import soundfile
@@ -49,10 +46,10 @@ def demo(
     from voicehost.simulation.players import Players
     from voicehost.simulation.voices import synthetic_voices
 
-    lang = flags.checked_language(lang) if lang else flags.system_language()
+    lang = common.language(lang)
     rng = Random(seed)
     listeners = [log_to(events)] if events else []
-    cards_for = flags.card_source((), kids=False)
+    cards_for = flags.card_source(())
     # Unheard cards are dealt first: this puts a lightning card among the first two.
     opening = [
         rng.choice([c for c in cards_for(lang) if c.kind == k]) for k in ("sheep", "lightning")

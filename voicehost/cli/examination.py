@@ -1,9 +1,10 @@
-"""The doctor's visit: what it says and listens to, and in which order."""
+"""The checks of `voicehost doctor`: what it says and listens to, and in which order."""
 
 import time
 from collections.abc import Sequence
 from contextlib import closing
 from importlib.util import find_spec
+from typing import cast
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from voicehost.audio.devices import NoSoundDevice
 from voicehost.audio.endpointer import speech_in
 from voicehost.audio.live import LiveDevice, open_device
 from voicehost.audio.samples import HEARING_RATE, SPEAKING_RATE, Samples
-from voicehost.downloads.catalogue import find
+from voicehost.downloads.catalogue import Kind, find
 from voicehost.hearing.engines import LONGEST_WAIT_S, Engine, fitting, load_engine
 from voicehost.referee import Referee
 from voicehost.system import log
@@ -125,17 +126,12 @@ def _check_ear() -> list[Finding]:
 
 def _check_recogniser(choice: str, model: str | None, lang: str) -> list[Finding]:
     """Loads what a game would, but never downloads."""
-    if model is None:
-        usable = [entry for entry in fitting(lang) if choice in ("auto", entry.kind)]
-        # A game fetches a small one by itself, but Parakeet only if the players agree.
-        usable.sort(
-            key=lambda entry: entry.kind == "parakeet" and not downloads.is_installed(entry)
-        )
-        usable = usable or [
-            downloads.default_model("parakeet" if choice == "parakeet" else "whisper", lang)
-        ]
-        model = next(filter(downloads.is_installed, usable), usable[0]).name
-    if (listed := find(model)) and not downloads.is_installed(listed):
+    if model is None and choice == "auto":
+        usable = fitting(lang)
+        first_game = next(entry for entry in usable if entry.kind != "parakeet")
+        model = next(filter(downloads.is_installed, usable), first_game).name
+    listed = find(model) if model else downloads.default_model(cast(Kind, choice), lang)
+    if listed and not downloads.is_installed(listed):
         return [Finding("no_model", "note", {"name": listed.name})]
     try:
         engine = load_engine(choice, model, lang)

@@ -1,8 +1,6 @@
 """Turns the flags of a game into values, or into one clear line about what is wrong."""
 
 import contextlib
-import locale
-import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -10,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from voicehost import decks
-from voicehost import lang as language
 from voicehost.dialogue.understanding import LONGEST_NAME
 from voicehost.rules import lineups
 from voicehost.rules.actions import Illegal, Lineup
@@ -83,18 +80,6 @@ def checked_packs(packs: Sequence[str], lang: str, own_deck: bool) -> tuple[str,
     return tuple(dict.fromkeys(packs))
 
 
-def checked_language(lang: str) -> str:
-    if lang not in language.languages():
-        raise BadInput(f"--lang {lang} is not known: choose {' or '.join(language.languages())}")
-    return lang
-
-
-def system_language() -> str:
-    names = [os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]
-    code = (next(filter(None, names), None) or locale.getlocale()[0] or "")[:2].lower()
-    return code if code in language.languages() else "en"
-
-
 def own_decks(paths: Sequence[Path]) -> list[decks.Deck]:
     own = {path: decks.read_deck(path) for path in paths}
     for path, deck in own.items():
@@ -106,10 +91,10 @@ def own_decks(paths: Sequence[Path]) -> list[decks.Deck]:
     return list(own.values())
 
 
-def card_source(own: Sequence[decks.Deck], kids: bool = False) -> Callable[[str], Sequence[Card]]:
+def card_source(own: Sequence[decks.Deck]) -> Callable[[str], Sequence[Card]]:
     @cache
     def cards_for(lang: str) -> list[Card]:
-        return _cards(own or decks.shipped_decks(lang, kids))
+        return _cards(own or decks.shipped_decks(lang))
 
     return cards_for
 
@@ -120,7 +105,7 @@ def pack_source(
     @cache
     def packs_for(lang: str) -> dict[str, list[Card]]:
         names = () if own else decks.shipped_packs(lang)
-        packs = {name: _cards(decks.shipped_decks(lang, packs=[name])) for name in names}
+        packs = {name: _cards(decks.shipped_decks(lang, name)) for name in names}
         return packs | {MIXED: _cards(mixed)} if mixed else packs
 
     return packs_for

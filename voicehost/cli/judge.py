@@ -9,6 +9,7 @@ from typing import IO, TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from voicehost.cli import common
 from voicehost.cli.models import show_progress
 from voicehost.system.errors import BadInput, Failure
 
@@ -51,13 +52,8 @@ def judge(
     articulation: Annotated[
         Literal["strict", "normal", "off"], typer.Option(help="How clear lightning must be.")
     ] = "normal",
-    engine: Annotated[
-        Literal["auto", "parakeet", "whisper", "vosk"],
-        typer.Option(help="The recogniser, for speech and for doubtful turns."),
-    ] = "auto",
-    model: Annotated[
-        str | None, typer.Option(metavar="NAME_OR_FOLDER", help="The recogniser's model.")
-    ] = None,
+    engine: common.Engine = "auto",
+    model: common.Model = None,
 ) -> None:
     """Judge recordings, and print each result as a line of JSON."""
     if batch is None and not (chorus or turn or speech):

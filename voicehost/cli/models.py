@@ -7,9 +7,8 @@ from typing import Annotated
 import typer
 
 from voicehost import downloads
-from voicehost import lang as language
+from voicehost.cli import common
 from voicehost.system import folders
-from voicehost.system.errors import BadInput
 
 _BAR_WIDTH = 30
 _PLAIN_LINES = 10
@@ -64,19 +63,21 @@ def list_models() -> None:
 def fetch(
     names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")] = None,
     lang: Annotated[str, typer.Option(help="The language of the game.")] = "en",
+    best: Annotated[
+        bool, typer.Option("--best", help="With no name: Parakeet, if this machine can run it.")
+    ] = False,
 ) -> None:
     """Download these models or, with no name, those that a first game needs."""
-    for model in [downloads.named(name) for name in names] if names else _needed(lang):
+    for model in [downloads.named(name) for name in names] if names else _needed(lang, best):
         print(f"{model.name} is installed in {downloads.ensure(model, show_progress())}")
 
 
-def _needed(lang: str) -> list[downloads.Model]:
+def _needed(lang: str, best: bool) -> list[downloads.Model]:
     from voicehost.hearing.engines import fitting
 
-    if lang not in language.languages():
-        raise BadInput(f"--lang {lang} is not known: choose {' or '.join(language.languages())}")
+    lang = common.language(lang)
     voices = [downloads.default_model("voice", lang)] if find_spec("piper") else []
-    return [next(model for model in fitting(lang) if model.kind != "parakeet"), *voices]
+    return [next(model for model in fitting(lang) if best or model.kind != "parakeet"), *voices]
 
 
 def remove(names: Annotated[list[str], typer.Argument(metavar="NAME...")]) -> None:

@@ -16,7 +16,7 @@ import typer
 from typer import Option
 
 from voicehost import decks, meaning
-from voicehost.cli import flags
+from voicehost.cli import common, flags
 from voicehost.cli.page import WatchedInbox, serve_page
 from voicehost.dialogue.conversation import Conversation
 from voicehost.dialogue.settings import House, Options
@@ -43,7 +43,7 @@ class _PlayCommand(typer.core.TyperCommand):
 
 
 def play(
-    lang: Annotated[str | None, Option(metavar="en|fr", help="Default: the system's.")] = None,
+    lang: common.Lang = None,
     teams: Annotated[
         str | None, Option(metavar='"A,B/C,D"', help="With no slash: a game for 1, 2 or 3.")
     ] = None,
@@ -70,7 +70,7 @@ def play(
     target: Annotated[
         int | None, Option(min=1, metavar="N", help="Points, or penalties, that end the game.")
     ] = None,
-    seed: Annotated[int | None, Option(metavar="N", help="Repeats a shuffle.")] = None,
+    seed: common.Seed = None,
     new: Annotated[bool, Option("--new", help="Ignore a saved game.")] = False,
     no_tutorial: Annotated[bool, Option("--no-tutorial", help="Skip the rules.")] = False,
     judge: Annotated[
@@ -101,24 +101,18 @@ def play(
     page_port: Annotated[
         int | None, Option(min=1, max=65535, metavar="N", help="The page's port. Default: 8723.")
     ] = None,
-    events: Annotated[Path | None, Option(metavar="FILE", help="Append JSON events.")] = None,
+    events: common.Events = None,
     record: Annotated[
         Path | None, Option(metavar="FOLDER", help="Keep each judged answer's sound.")
     ] = None,
-    input_device: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Repeat it for a microphone each.")
-    ] = None,
-    output_device: Annotated[str | None, Option(metavar="NAME", help="The speaker.")] = None,
+    input_device: common.Microphones = None,
+    output_device: common.Speaker = None,
     mics: Annotated[
         Literal["one", "per-player"], Option(help="Per-player: each channel is one player's.")
     ] = "one",
-    engine: Annotated[
-        Literal["auto", "parakeet", "whisper", "vosk"], Option(help="The recogniser.")
-    ] = "auto",
-    model: Annotated[
-        str | None, Option(metavar="NAME_OR_FOLDER", help="The recogniser's model.")
-    ] = None,
-    voice: Annotated[Literal["auto", "piper", "system"], Option(help="The host's voice.")] = "auto",
+    engine: common.Engine = "auto",
+    model: common.Model = None,
+    voice: common.Voice = "auto",
     box: Annotated[bool, Option("--box", help="Never exit: rest between games.")] = False,
     prepare: Annotated[
         bool, Option("--prepare", help="Render the host's lines into the cache, and exit.")
@@ -129,8 +123,8 @@ def play(
     with contextlib.ExitStack() as stack:
         stack.enter_context(_ends_cleanly())
         memory = stack.enter_context(contextlib.closing(Memory()))
-        fallback_lang = memory.settings.lang or flags.system_language()
-        lang = None if lang is None else flags.checked_language(lang)
+        fallback_lang = memory.settings.lang or common.language()
+        lang = None if lang is None else common.language(lang)
         if not (text or prepare):
             stack.enter_context(_failures_aloud(lang or fallback_lang))
         if text and record:

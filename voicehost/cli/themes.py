@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from voicehost.cli.flags import checked_language
+from voicehost.cli import common
 from voicehost.decks.template import write_themes
 from voicehost.decks.text import clean, fold, quote
 from voicehost.dialogue.themes import Themes
@@ -58,7 +58,7 @@ def export(
     lang: Annotated[str | None, typer.Option(help="Only those in en, or in fr.")] = None,
 ) -> None:
     """Write your own themes as a deck. Never overwrites a file."""
-    own = [each for each in _read().own if not lang or each.lang == checked_language(lang)]
+    own = [each for each in _read().own if not lang or each.lang == common.language(lang)]
     if not own:
         raise BadInput(f"there are no themes of your own to export. {_NONE}")
     write_themes(path, [each.theme.text for each in own], own[-1].lang)

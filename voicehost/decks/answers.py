@@ -20,7 +20,6 @@ _FRACTION_OR_DATE = re.compile(
     r"(?<![\d/])(?:\d+/\d+|\d\d?/\d\d?/\d{4}|\d{4}/\d\d?/\d\d?)(?![\d/])"
 )
 _SHORT_DATE = re.compile(r"(?<![\d/])([0-3]?\d)/([0-3]?\d)/(\d\d)(?![\d/])")
-_TWO_INITIALS = re.compile(r"(?<![\w/])[A-Z\d]++/[A-Z\d]++(?![\w/])")
 
 
 class Value(str):
@@ -34,14 +33,12 @@ def split_answers(draft: Draft, place: str, cell: str, language: str | None) -> 
         return list(zip(cell.split(",")))
     cell = re.sub("[\x01-\x04]", "", cell)
     for whole in (_ENTITY, _FRACTION_OR_DATE, words.pattern("one_answer")):
-        cell = whole.sub(_hidden, cell) if re.search("[&/=]", cell) else cell
+        cell = whole.sub(_hidden, cell)
     if _FIRM_SEPARATORS.search(cell):
         separators = _FIRM_SEPARATORS.pattern
     else:
         separators, cell = ",", _with_numbers_whole(draft, place, cell, language)
-    if "/" in cell:
-        cell = _with_dates_whole(draft, place, cell)
-        cell = _with_initials_whole(draft, place, cell, separators)
+    cell = _with_dates_whole(draft, place, cell)
     return [
         tuple(spelling.translate(_SHOW) for spelling in answer.split("="))
         for answer in re.split(f"{separators}|/", cell)
@@ -89,16 +86,3 @@ def _with_dates_whole(draft: Draft, place: str, cell: str) -> str:
         return _hidden(found) if is_date else found[0]
 
     return _SHORT_DATE.sub(settled, cell)
-
-
-def _with_initials_whole(draft: Draft, place: str, cell: str, separators: str) -> str:
-    """ "UK/USA" is two answers, unless other signs part the answers of its cell."""
-    found = _TWO_INITIALS.search(cell)
-    if found is None:
-        return cell
-    if re.search(separators, cell):
-        draft.note(place, f"{quote(found[0])} is read as one answer. If it is two, drop the slash.")
-        return _TWO_INITIALS.sub(_hidden, cell)
-    remedy = "If it is one, end the cell with a semicolon."
-    draft.note(place, f"{quote(found[0])} is read as two answers. {remedy}")
-    return cell

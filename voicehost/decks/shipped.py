@@ -1,30 +1,25 @@
 """Our own decks. A file's name lists its packs: kids-christmas.toml is in both."""
 
-from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
 from voicehost import lang as language
 from voicehost.decks.deck import Deck
 from voicehost.decks.draft import Draft
-from voicehost.decks.text import clean
 from voicehost.decks.toml import read_toml
-from voicehost.rules.cards import CHEEKY, KIDS, TABLE
+from voicehost.rules.cards import CHEEKY, TABLE
 from voicehost.system import folders
-from voicehost.system.errors import BadInput
 
 
 def all_shipped_decks(lang: str) -> list[Deck]:
     return [_read(file) for file in sorted((folders.shipped("cards") / lang).glob("*.toml"))]
 
 
-def shipped_decks(lang: str, kids: bool = False, packs: Collection[str] = ()) -> list[Deck]:
-    """The decks of these packs, or else all that suit any table as they are written."""
-    wanted, every = {*packs, KIDS} if kids else set(packs), all_shipped_decks(lang)
-    if not every or not wanted <= {pack for deck in every for pack in deck.packs}:
-        raise BadInput(f"there is no such deck in {clean(lang)}. Give your own with --deck.")
-    if wanted:
-        return [deck for deck in every if deck.packs & wanted]
+def shipped_decks(lang: str, pack: str | None = None) -> list[Deck]:
+    """The decks of this pack, or else all that suit any table as they are written."""
+    every = all_shipped_decks(lang)
+    if pack:
+        return [deck for deck in every if pack in deck.packs]
     return [deck for deck in every if not deck.packs & {TABLE, CHEEKY}]
 
 

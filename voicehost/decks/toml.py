@@ -21,7 +21,6 @@ _CARD_KEYS = ("points", "themes")
 _THEME_KEYS = ("text", "form", "answers")
 _REMARKS = ("author", "comment", "description", "license", "note", "notes")
 _SEARCH_CHARS = 20_000
-_MAX_SYNTAX_ERRORS = 20
 
 
 class _Cursor:
@@ -65,7 +64,7 @@ class _Cursor:
 
 def read_toml(draft: Draft, file: str, source: str) -> tuple[str | None, str | None]:
     """Adds the file's cards to the draft, and returns its name and language."""
-    data = _parse(draft, file, source)
+    data = _parse(file, source)
     cursor = _Cursor(file, source)
     _check_format(cursor, data.get("format", FORMAT))
     _check_keys(draft, cursor, data, _DECK_KEYS)
@@ -87,25 +86,14 @@ def read_toml(draft: Draft, file: str, source: str) -> tuple[str | None, str | N
     return clean(str(data.get("name", "")))[:100] or None, language
 
 
-def _parse(draft: Draft, file: str, source: str) -> dict[str, Any]:
+def _parse(file: str, source: str) -> dict[str, Any]:
     try:
         return tomli.loads(source, parse_float=Decimal)  # so that the answer 3.10 keeps its zero
     except (ValueError, RecursionError) as error:
-        first = _syntax_problem(file, source, error, lines_above=0)
-    # The parser stops at its first error, so each card is tried alone to find the others.
-    problems, lines_above = [], 0
-    for card in re.split(r"(?m)^(?=\[\[(?:sheep|lightning)\]\])", source):
-        try:
-            tomli.loads(card)
-        except (ValueError, RecursionError) as error:
-            problems.append(_syntax_problem(file, card, error, lines_above))
-        lines_above += card.count("\n")
-    *others, last = problems[:_MAX_SYNTAX_ERRORS] or [first]
-    draft.problems += others
-    raise Unreadable(last)
+        raise Unreadable(_syntax_problem(file, source, error)) from error
 
 
-def _syntax_problem(file: str, source: str, error: Exception, lines_above: int) -> str:
+def _syntax_problem(file: str, source: str, error: Exception) -> str:
     cause, lines = getattr(error, "msg", str(error)), source.rstrip().split("\n")
     number = min(getattr(error, "lineno", 1), len(lines))
     if re.search(r"[=\[,] *[“”«‘’]", lines[number - 1]):
@@ -115,7 +103,7 @@ def _syntax_problem(file: str, source: str, error: Exception, lines_above: int) 
     else:
         remedy = "Check the quotes, commas and brackets on this line and the one above."
     cause = clean(cause[:1].lower() + cause[1:120])
-    return f"{file}, line {lines_above + number}: not valid TOML ({cause}). {remedy}"
+    return f"{file}, line {number}: not valid TOML ({cause}). {remedy}"
 
 
 def _check_format(cursor: _Cursor, version: object) -> None:

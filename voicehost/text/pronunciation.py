@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from voicehost.system import folders
+from voicehost.text.answer import words
 from voicehost.text.espeak import ipa_of
-from voicehost.text.matching import words
 from voicehost.text.spoken import spoken
 
 LETTERS = "abdefhijklmnopstuvwxyzæðøŋœɑɔəɛɚɜɡɪɲɹʁʃʊʌʒθ̃"

@@ -1,11 +1,9 @@
-"""Rendered sentences, kept in memory and on disk. The least recently used go first."""
+"""Rendered sentences, kept on disk. The least recently used go first."""
 
 import contextlib
 import hashlib
 import os
-import threading
 import zlib
-from collections import OrderedDict
 from pathlib import Path
 
 import numpy as np
@@ -16,26 +14,6 @@ from voicehost.system import atomic
 FORMAT = 1  # raise it when the sound of a sentence, or the layout of a file, changes
 _HEADER = b"voicehost speech %d\n" % FORMAT  # then a CRC-32, then 16-bit samples
 _FULL_SCALE = 32767
-
-
-class MemoryCache:
-    def __init__(self, limit_bytes: int = 3_000_000) -> None:
-        self._limit_bytes = limit_bytes
-        self._sounds: OrderedDict[object, Samples] = OrderedDict()
-        self._lock = threading.Lock()
-
-    def get(self, key: object) -> Samples | None:
-        with self._lock:
-            if key in self._sounds:
-                self._sounds.move_to_end(key)
-            return self._sounds.get(key)
-
-    def put(self, key: object, samples: Samples) -> None:
-        with self._lock:
-            self._sounds[key] = samples
-            size = sum(sound.nbytes for sound in self._sounds.values())
-            while size > self._limit_bytes:
-                size -= self._sounds.popitem(last=False)[1].nbytes
 
 
 class DiskCache:

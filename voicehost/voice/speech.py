@@ -5,6 +5,7 @@ import importlib.util
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from voicehost import downloads
 from voicehost.audio.samples import Samples
 from voicehost.system import folders
 from voicehost.system.errors import BadInput, Failure
-from voicehost.voice.cache import DiskCache, MemoryCache
+from voicehost.voice.cache import DiskCache
 from voicehost.voice.engine import Engine
 from voicehost.voice.shaping import paced, silence
 from voicehost.voice.text import sentences
@@ -21,6 +22,7 @@ from voicehost.voice.text import sentences
 SYSTEM_NAME = "Robot"
 SLOWEST, FASTEST = 0.7, 2.5
 _PAUSE_S = 0.22  # between sentences
+_MOST_IN_MEMORY = 32  # sentences, of about 150 kB each
 _MOST_AHEAD = 5000
 _BEFORE_A_CHANGE = 25  # sentences that Piper has ready when it takes over
 
@@ -28,8 +30,8 @@ _BEFORE_A_CHANGE = 25  # sentences that Piper has ready when it takes over
 class Voice:
     """Safe to call from any thread.
 
-    `piper_voice(lang)` gives the voice's .onnx file. Where it returns None or raises Failure,
-    the system voice speaks that language, until `take_up_piper`.
+    `piper_voice(lang)` gives the voice's .onnx file. Where it returns None, the system voice
+    speaks that language, until `take_up_piper`.
     """
 
     def __init__(
@@ -38,8 +40,6 @@ class Voice:
         piper_voice: Callable[[str], Path | None] | None = None,
         timeout_s: float = 6.0,
     ) -> None:
-        if choice not in ("auto", "piper", "system"):
-            raise BadInput(f"there is no voice called {choice!r}: use auto, piper or system")
         installed = importlib.util.find_spec("piper") is not None
         if choice == "piper" and not installed:
             raise BadInput("Piper is not installed: pip install piper-tts, or use --voice system")
@@ -48,13 +48,12 @@ class Voice:
         self._chosen: set[str] = set()  # the languages whose voice the players have picked
         self._piper = Engine("voicehost.voice.piper_worker", timeout_s)
         self._system = Engine("voicehost.voice.system_worker", timeout_s)
-        self._memory = MemoryCache()
+        self._sentence = lru_cache(_MOST_IN_MEMORY)(self._at_speed)
         self._disk = DiskCache(folders.cache() / "speech")
         self._finding = threading.Lock()
         self._changed = threading.Condition()
         self._ahead: deque[tuple[str, str, float]] = deque(maxlen=_MOST_AHEAD)
         self._prepared: dict[tuple[str, str, float], None] = {}  # for the system voice
-        self._working_ahead = False
         self._holds = 0
         self._closed = False
         threading.Thread(target=self._render_ahead, name="voice", daemon=True).start()
@@ -117,12 +116,6 @@ class Voice:
         with self._system.busy:
             self._system.rest()
 
-    def wait_until_prepared(self, timeout_s: float | None = None) -> bool:
-        with self._changed:
-            return self._changed.wait_for(
-                lambda: not (self._ahead or self._working_ahead), timeout_s
-            )
-
     @contextlib.contextmanager
     def hold(self) -> Iterator[None]:
         """Start no sentence in the background meanwhile."""
@@ -146,20 +139,12 @@ class Voice:
     def _model(self, lang: str) -> Path | None:
         with self._finding:
             if lang not in self._models:
-                try:
-                    self._models[lang] = self._find_model(lang) if self._find_model else None
-                except Failure:
-                    self._models[lang] = None
+                self._models[lang] = self._find_model(lang) if self._find_model else None
             return self._models[lang]
 
-    def _sentence(self, sentence: str, lang: str, speed: float, model: Path | None) -> Samples:
-        key = (sentence, lang, speed, model)
-        samples = self._memory.get(key)
-        if samples is None:
-            # The pace is changed afterwards, so one recording on disk serves every speed.
-            samples = paced(self._spoken(sentence, lang, model), speed)
-            self._memory.put(key, samples)
-        return samples
+    def _at_speed(self, sentence: str, lang: str, speed: float, model: Path | None) -> Samples:
+        """The pace is changed afterwards, so one recording on disk serves every speed."""
+        return paced(self._spoken(sentence, lang, model), speed)
 
     def _by_piper(self, sentence: str, model: Path) -> Samples | None:
         return self._cached(self._piper, str(model.resolve()), model.stem, sentence)
@@ -196,13 +181,10 @@ class Voice:
     def _render_ahead(self) -> None:
         while True:
             with self._changed:
-                self._working_ahead = False
-                self._changed.notify_all()
                 self._changed.wait_for(lambda: self._closed or (self._ahead and not self._holds))
                 if self._closed:
                     return
                 job = self._ahead.popleft()
-                self._working_ahead = True
             try:
                 self._sentence(*job, self._model(job[1]))
             except Failure:  # `render` reports it, to someone who can tell the players
