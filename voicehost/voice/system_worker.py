@@ -49,10 +49,10 @@ def _windows_voices() -> dict[str, list[str]]:
 
 
 def _scratch() -> tempfile.TemporaryDirectory[str]:
-    """Beside the other rendered speech, since a sentence may hold a name."""
+    """Where "forget us" finds it, since a kill can leave a sentence with a name in it."""
     try:
         folders.cache().mkdir(parents=True, exist_ok=True)
-        return tempfile.TemporaryDirectory(dir=folders.cache())
+        return tempfile.TemporaryDirectory(prefix="speech-", dir=folders.cache())
     except OSError:  # a read-only home must not cost the host its voice
         return tempfile.TemporaryDirectory()
 
