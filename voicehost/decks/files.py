@@ -85,8 +85,6 @@ def _may_be_deck(file: Path) -> bool:
 
 def _read_file(draft: Draft, path: Path) -> tuple[str | None, str | None]:
     """Returns the name and the language that the file gives itself."""
-    from voicehost.decks.encoding import decode  # its libraries take 40 MB; our own decks need none
-
     file, suffix = clean(str(path)), path.suffix.lower()
     data = _read_bytes(file, path)
     if data.startswith(b"PK\x03\x04") and suffix not in (".odt", ".docx", ".numbers", ".apkg"):
@@ -96,6 +94,8 @@ def _read_file(draft: Draft, path: Path) -> tuple[str | None, str | None]:
         return None, None
     if suffix not in SUFFIXES + _OTHER_TEXT_SUFFIXES:
         raise Unreadable(f"{file}: {clean(suffix)} files cannot be read. {_SAVE_AS}")
+    from voicehost.decks.encoding import decode  # its libraries take up to 40 MB
+
     source = decode(draft, file, data)
     if source is None or suffix == ".xlsx":
         raise Unreadable(f"{file}: the contents are not {suffix[1:] or 'text'}. {_SAVE_AS}")
