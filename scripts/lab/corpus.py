@@ -18,7 +18,10 @@ import numpy as np
 import soundfile
 import soxr
 
+from voicehost.audio.endpointer import TURN
 from voicehost.audio.samples import HEARING_RATE, Samples
+from voicehost.audio.stream import frame_at
+from voicehost.audio.vad import FRAME, levels_db
 
 Split = Literal["tune", "test"]
 
@@ -40,6 +43,8 @@ TEST_SPEAKERS = {"speech-commands": 0.3}
 # A source with fewer speakers than this is split by word only.
 CROWD = 4
 SIMULATED_ROOMS = 24
+# Before a word's first strong sound. Its first consonants fit in this.
+LONGEST_LEAD_S = 0.32
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,7 @@ class Clip:
 
     @property
     def samples(self) -> Samples:
-        return read(self.path)
+        return read(self.path) if self.word == self.lang else _word(self.path)
 
     @property
     def kind(self) -> str:
@@ -64,6 +69,15 @@ class Clip:
 def read(path: Path) -> Samples:
     samples, rate = soundfile.read(path, dtype="float32", always_2d=True)
     return soxr.resample(samples.mean(axis=1), rate, HEARING_RATE)
+
+
+@cache
+def _word(path: Path) -> Samples:
+    """Some takes open with half a second of hiss, which would make a punctual player late."""
+    samples = read(path)
+    levels = levels_db(samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME, 1))[:, 0]
+    strong = int(np.argmax(levels >= levels.max() - TURN.strong_db))
+    return samples[max(strong - frame_at(LONGEST_LEAD_S), 0) * FRAME :]
 
 
 def split_of(name: str, test_share: float = 0.45) -> Split | None:

@@ -15,7 +15,7 @@ from scipy.special import expit
 from lab.bars import BARS
 from lab.examples import Case
 from voicehost.judge.calibration import FORMAT, Regression
-from voicehost.judge.decision import CLEAR_PRIOR
+from voicehost.judge.decision import CLEAR_PRIOR, TURN_PRIOR
 
 FOLDS = 5
 PENALTY = 10
@@ -154,6 +154,7 @@ def joint(odds: Mapping[str, list[float]], decision: str) -> tuple[float, float]
     faults = late if "turns" in odds else [max(odds["mumble"]) - CLEAR_PRIOR, *late]
     needs = [min(odds[name]) for name in ("several", "own_voice") if name in odds]
     needs += [(np.mean if min(odds[decision]) > 0 else min)(odds.get("answer", [20]))]
+    needs[-1] += TURN_PRIOR * ("turns" in odds)
     valid = expit(needs).prod() * expit(np.negative(faults)).prod()
     chances = valid * expit(np.array([1, -1]) * min(odds[decision]))
     same, different = np.log(chances + 1e-9) - np.log(1 - chances + 1e-9)

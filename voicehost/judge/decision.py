@@ -15,6 +15,8 @@ NO_ANSWER = -1.5
 _LIGHTNING_PRIOR = 1.5
 # With time to think, a team seldom mumbles.
 CLEAR_PRIOR = 1.5
+# A player who is called by name seldom gives anything but their word.
+TURN_PRIOR = 1.5
 
 
 @dataclass(frozen=True, slots=True)

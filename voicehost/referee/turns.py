@@ -15,7 +15,7 @@ from voicehost.hearing.spotter import Wordlist
 from voicehost.hearing.window import TRAIL_S
 from voicehost.judge import posteriors, shout, turns, words
 from voicehost.judge.bias import Bias
-from voicehost.judge.decision import NO_ANSWER, Odds, decide
+from voicehost.judge.decision import NO_ANSWER, TURN_PRIOR, Odds, decide
 from voicehost.judge.posteriors import Features
 from voicehost.referee import wordlists
 from voicehost.referee.utterances import (
@@ -240,7 +240,8 @@ class Turns:
         self, comparison: Comparison, question: Question, shouted: Utterance | None
     ) -> Judgement:
         fit, heard = self._calibration(comparison.decision, question.lang), comparison.heard
-        decided = decide(comparison.odds, question, fit, self.bias)
+        odds = replace(comparison.odds, answer=comparison.odds.answer + TURN_PRIOR)
+        decided = decide(odds, question, fit, self.bias)
         names = self.names(comparison, decided.verdict, question)
         echoing = tuple(
             i for i, each in enumerate(heard) if each.text in wordlists.echoes(question)
