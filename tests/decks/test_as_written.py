@@ -50,13 +50,10 @@ def test_utf_8_that_was_saved_again_as_windows_text_is_mended(write):
 
 
 @pytest.mark.parametrize("first", ["utf-8", "utf-8-sig"])
-@pytest.mark.parametrize(
-    "lines", [LINES, ["Un très grand pays", "Le père Noël", "Un fantôme"]], ids=["signs", "latin-9"]
-)
-def test_a_file_in_two_encodings_is_read_whole(write, lines, first):
+def test_a_file_in_utf_8_and_windows_text_is_read_whole(write, first):
     added = "\nUn bébé\nUne fée".encode("cp1252")
-    deck = read_deck(write("d.txt", "\n".join(lines).encode(first) + added))
-    assert list(themes(deck)) == [*lines, "Un bébé", "Une fée"]
+    deck = read_deck(write("d.txt", "\n".join(LINES).encode(first) + added))
+    assert list(themes(deck)) == [*LINES, "Un bébé", "Une fée"]
 
 
 def test_a_character_that_was_lost_in_saving_draws_a_warning(write):

@@ -4,7 +4,6 @@ import re
 
 import chardet
 from ftfy import TextFixerConfig, fix_encoding
-from ftfy.badness import is_bad
 
 from voicehost.decks.draft import Draft
 from voicehost.decks.text import quote, without_controls
@@ -22,10 +21,7 @@ def decode(draft: Draft, file: str, data: bytes) -> str | None:
     )["encoding"]
     if encoding is None:
         return None
-    text = data.decode(encoding, "replace")
-    if encoding == "iso8859-15" and is_bad(text):  # ftfy cannot undo Latin-9, only its near twin
-        text = data.decode("sloppy-windows-1252")
-    lines = re.split("\r{0,2}\n|[\r\x85\u2028\u2029]", text)
+    lines = re.split("\r{0,2}\n|[\r\x85\u2028\u2029]", data.decode(encoding, "replace"))
     text = "\n".join(line if line.isascii() else fix_encoding(line, _MENDING) for line in lines)
     if encoding in _GUESSED:
         accented = dict.fromkeys(w for w in re.split('[ \t\n,;"]', text) if not w.isascii())
