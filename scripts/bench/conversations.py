@@ -1,6 +1,6 @@
 """How much of whole evenings' talk is followed, aloud and typed.
 
-lab/conversations holds model-written evenings, by two writers who saw nothing of the project. Each
+lab/conversations holds model-written evenings, by writers who saw nothing of the project. Each
 line is put to a game that stands at the question that the writer had in mind. Tune on `dev`; the
 errors of `test` are never shown.
 """
@@ -8,6 +8,8 @@ errors of `test` are never shown.
 import argparse
 from collections import Counter
 from collections.abc import Iterator
+from copy import copy
+from functools import cache
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -51,8 +53,11 @@ REQUESTS = ("obeyed", "checked", "part done", "asked again", "silence", "wrong c
 TALK = ("talk obeyed", "talk checked", "talk answered")
 
 
+Teams = tuple[tuple[str, ...], ...]
+
+
 class Line(NamedTuple):
-    teams: tuple[tuple[str, ...], ...]
+    teams: Teams
     moment: str
     wants: str
     text: str
@@ -67,13 +72,18 @@ def lines_of(split: str, lang: str) -> Iterator[Line]:
 
 
 def at_its_moment(line: Line, lang: str, spoken: bool) -> Conversation:
-    """With a card banked, so that there is a joker to play and a verdict to contest."""
     # Whoever leaves may have joined since the heading.
     named = {name for name in line.wants.split() if name.istitle() and "join" not in line.wants}
     more = sorted(named.difference(*line.teams))
     teams = tuple((*team, *more[at : at + 1]) for at, team in enumerate(line.teams))
-    in_game = line.moment not in ("who_plays", "teams_ok")
-    house = House(target=2 if line.moment == "game_over" else None, muerte=False)
+    return copy(_played_until(line.moment, teams, lang, spoken))
+
+
+@cache
+def _played_until(moment: str, teams: Teams, lang: str, spoken: bool) -> Conversation:
+    """With a card banked, so that there is a joker to play and a verdict to contest."""
+    in_game = moment not in ("who_plays", "teams_ok")
+    house = House(target=2 if moment == "game_over" else None, muerte=False)
     options = Options(lang, teams if in_game else None, house=house, tutorial=False, spoken=spoken)
     cards = [Card("sheep", 1, (Theme(f"Theme {n}"),)) for n in range(20)]
     table = Conversation(
@@ -100,7 +110,7 @@ def at_its_moment(line: Line, lang: str, spoken: bool) -> Conversation:
         "paused": [*thinking, usual("pause")],
         "game_over": [*thinking, usual("ready"), match],
     }
-    for step in steps[line.moment]:
+    for step in steps[moment]:
         table.hear(Pressed(step) if isinstance(step, str) else step)
     return table
 
