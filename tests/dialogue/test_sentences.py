@@ -3,6 +3,8 @@
 import pytest
 
 from tests.table import PAIRS, Table
+from voicehost.dialogue.messages import Heard
+from voicehost.rules.verdicts import Transcript
 
 SIX = (*PAIRS, ("Eve", "Flo"))
 
@@ -189,3 +191,38 @@ def test_a_table_that_has_answered_a_question_is_not_told_how_again():
     assert "say: ready" in table.type("has anybody seen my glasses anywhere")
     table.miss()
     assert table.type("has anybody seen my glasses anywhere") == ""
+
+
+@pytest.mark.parametrize("line", ["We'll wrist it.", "Wrist it!"])
+def test_a_slip_in_a_short_line_is_not_taken_for_its_opposite(line):
+    table = deciding()
+    assert table.conversation.would(Heard((Transcript(line),), prompt_reply=True)) == (
+        ("one more",),
+        True,
+    )
+
+
+def test_words_that_only_lead_in_to_a_question_start_no_count():
+    table = Table.started()
+    assert "1, 2, 3" not in table.say("Go on then, what's the score?")
+    assert table.evening.asking.purpose == "ready"
+
+
+def test_a_no_between_two_numbers_does_not_refuse_the_teams():
+    table = Table(lineup=None)
+    table.type("Ana and Ben against Cleo and Dan")
+    table.say("Play to ten. No, twelve.")
+    assert table.evening.house.target == 12
+
+
+@pytest.mark.parametrize(("wins", "best_of"), [("deux", 3), ("trois", 5)])
+def test_a_series_can_be_given_by_its_wins(wins, best_of):
+    table = Table.started(lang="fr")
+    table.say(f"On se fait ça en {wins} manches gagnantes.")
+    assert table.evening.story.series.best_of == best_of
+
+
+def test_players_who_give_their_own_name_may_say_more():
+    table = Table(lineup=None)
+    table.say("Well, I'm Gareth, for my sins, and this here's our Poppy.")
+    assert table.evening.names(table.evening.roster.present) == ("Gareth", "Poppy")

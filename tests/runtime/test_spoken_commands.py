@@ -1,6 +1,9 @@
 """Commands through the game's own path and understanding, in seeded synthetic voices."""
 
 from collections import Counter
+from contextlib import closing
+from random import Random
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -9,9 +12,14 @@ from lab import synthesiser
 from lab.command_scenes import Line, outcome, usual
 from lab.mixer import through
 from tests.utterances import referee, whisper
+from voicehost import downloads
 from voicehost.audio.samples import HEARING_RATE
+from voicehost.hearing.engines import Recognition
+from voicehost.rules.verdicts import Transcript
 from voicehost.runtime.replies import offer_of
 from voicehost.simulation.moments import conversation_at, understand
+from voicehost.simulation.voices import synthetic_voices
+from voicehost.voice import Voice
 
 VOICES = {"en": "flite:rms", "fr": "espeak:fr+m3"}
 
@@ -69,3 +77,20 @@ def test_a_word_that_often_opens_a_sentence_leaves_room_for_the_rest():
     sound = (sound + np.random.default_rng(0).normal(0, 0.002, len(sound))).astype(np.float32)
     (said,) = understand(referee(whisper()), conversation_at("ruling", "en"), sound)
     assert "that counts" in said.speech.text.lower()
+
+
+def test_a_final_stop_is_heard_though_a_silence_comes_before_it():
+    with closing(Voice("piper", downloads.voice_path)) as voice:
+        word = synthetic_voices(voice, "en", Random(0))([("Ana", "bank")])
+    sound = np.pad(word, HEARING_RATE)
+    sound = (sound + np.random.default_rng(0).normal(0, 1e-4, len(sound))).astype(np.float32)
+    (said,) = understand(referee(), conversation_at("bank_or_risk", "en"), sound)
+    assert (said.does, said.checks) == (("bank",), False)
+
+
+@pytest.mark.parametrize(("confidence", "checks"), [(0.9, False), (0.45, True)])
+def test_a_request_that_the_recogniser_read_badly_is_checked(confidence, checks):
+    line = "could you please tell us how the score stands at the moment"
+    engine = Mock(transcribe=lambda *_: Recognition((Transcript(line, confidence),)))
+    (said,) = understand(referee(engine), conversation_at("ready", "en"), across_a_room(line))
+    assert (said.does, said.checks) == (("score",), checks)

@@ -26,7 +26,9 @@ from voicehost.system import atomic, folders
 # An example's vote is exp(this times its cosine with the line).
 SHARPNESS = 20.0
 # Talk can be about anything, so its examples are further apart than an intent's.
-TALK_WEIGHT = 7.0
+TALK_WEIGHT = 8.0
+# Only its nearest examples vote for a meaning, so that a new one is not outnumbered.
+VOTERS = 12
 MOST_PHRASES = 3
 VECTORS = "meaning-examples.npz"
 _FILLINGS = {"name": [PLAYER], "new": ["Lucy", "Tom", "Sophie"], "number": "23456789"}
@@ -94,13 +96,15 @@ class Examples:
         self._rows = np.array([row for _, key in listed for row in found[key]])
         self._lengths = np.sqrt(np.einsum("ij,ij->i", self._rows, self._rows, dtype=np.float32))
         labels = [meanings for meanings, key in listed for _ in found[key]]
-        self._labels, self._label_of = np.unique(labels, return_inverse=True)
+        names, label_of = np.unique(labels, return_inverse=True)
+        self._rows_of = {str(name): np.flatnonzero(label_of == at) for at, name in enumerate(names)}
 
     def __call__(self, text: str) -> Mapping[str, float]:
         cosines = np.einsum("ij,j->i", self._rows, self._encoder(text)) / self._lengths
-        votes = np.bincount(self._label_of, np.exp(SHARPNESS * cosines))
+        votes = np.exp(SHARPNESS * cosines)
         chances: dict[str, float] = {}
-        for meanings, vote in zip(self._labels.tolist(), votes.tolist(), strict=True):
+        for meanings, rows in self._rows_of.items():
+            vote = float(np.sort(votes[rows])[-VOTERS:].sum())
             for meaning in meanings.split():
                 chances[meaning] = chances.get(meaning, 0.0) + vote
         chances[TALK] *= TALK_WEIGHT

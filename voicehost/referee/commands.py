@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from statistics import median_low
@@ -11,6 +11,7 @@ from typing import Literal
 from voicehost import lang as language
 from voicehost.audio.endpointer import Burst, Endpointer, Segment, Task
 from voicehost.hearing.engines import Engine, Recognition
+from voicehost.hearing.window import TRAIL_S
 from voicehost.judge import commands
 from voicehost.judge.commands import Hypothesis, Offer
 from voicehost.judge.posteriors import Features
@@ -31,9 +32,13 @@ _TALK_S, _TALK_WITHIN_S, _TALK_DB = 3.0, 30.0, 7.0
 _FAR_OFF_DB, _LATELY_S = 12.0, 2.0
 # Longer speech is a sentence, and the recogniser's. The longest is not read before it has ended.
 _LONGEST_PHRASE_S, _LONGEST_READ_EARLY_S, _SHORTEST_S = 2.0, 3.0, 0.06
-# The pause that ends a command, and words that are none so far.
-_COMMAND_PAUSE_S, _SENTENCE_PAUSE_S = 0.34, 0.6
+# The pause that ends a command, a request in other words, and words that are neither so far.
+_COMMAND_PAUSE_S, _REQUEST_PAUSE_S, _SENTENCE_PAUSE_S = 0.34, 0.46, 0.6
+# A recogniser's confidence, in all its readings together.
+_WELL_READ, _GARBLED = 0.9, 0.55
 _SENTENCE_WORDS = 3
+# In log odds: under this, a phrase is not worth a second hearing.
+_HOPELESS = -6.0
 
 
 class Voices:
@@ -65,6 +70,17 @@ class Speech:
     odds: Sequence[float] = ()
     hypotheses: Sequence[Hypothesis] = ()
     witnessed: Sequence[Features] = ()
+
+    @property
+    def best_odds(self) -> float:
+        return max(self.odds, default=-math.inf) + PRIORS[self.setting]
+
+    @property
+    def phrase(self) -> str:
+        return self.hypotheses[self.odds.index(max(self.odds))].phrase
+
+    def as_its_phrase(self) -> "Speech":
+        return replace(self, readings=(Transcript(self.phrase),), text=self.phrase)
 
 
 @dataclass
@@ -112,27 +128,39 @@ class Commands:
         segment, quiet = speech.segment, partial(self.endpointer.stays_quiet, speech.segment)
         if not _SHORTEST_S <= segment.seconds <= self.longest_s:
             return speech if (yield from quiet(PAUSE_S)) else None
+        cutoffs = self.hearing.calibration("command", self.lang).cutoffs
         if segment.seconds <= _LONGEST_PHRASE_S and self._listed:
             speech = yield from self.workers.run(partial(self._by_ear, speech))
-        odds = max(speech.odds, default=-math.inf) + PRIORS[speech.setting]
-        cutoffs = self.hearing.calibration("command", self.lang).cutoffs
-        if odds >= cutoffs["at_once"] and speech.setting != "amid_talk":
-            phrase = speech.hypotheses[speech.odds.index(max(speech.odds))].phrase
-            ended = yield from quiet(_COMMAND_PAUSE_S if self._may_go_on(phrase) else 0)
-            return replace(speech, readings=(Transcript(phrase),), text=phrase) if ended else None
+            # The "k" of "bank" comes after a silence.
+            if _HOPELESS < speech.best_odds < cutoffs["at_once"]:
+                if not (yield from quiet(TRAIL_S)):
+                    return None
+                speech = replace(speech, segment=self.endpointer.so_far(segment))
+                speech = yield from self.workers.run(partial(self._by_ear, speech))
+        if speech.best_odds >= cutoffs["at_once"] and speech.setting != "amid_talk":
+            ended = yield from quiet(_COMMAND_PAUSE_S if self._may_go_on(speech.phrase) else 0)
+            return speech.as_its_phrase() if ended else None
         if not (
             yield from quiet(
                 _SENTENCE_PAUSE_S if segment.seconds > _LONGEST_READ_EARLY_S else PAUSE_S
             )
         ):
             return None
-        if self._is_background(segment) and odds < cutoffs["likely"]:
+        if self._is_background(segment) and speech.best_odds < cutoffs["likely"]:
             return speech
         job = partial(self._by_both, replace(speech, segment=self.endpointer.so_far(segment)))
         read = yield from self.workers.recognise(self.lang, job, segment.seconds)
         speech = self._decided(*(read or (speech, "command")))
-        pause_s = _COMMAND_PAUSE_S if self.is_command(speech.readings) else _SENTENCE_PAUSE_S
-        return speech if (yield from quiet(pause_s)) else None
+        return speech if (yield from quiet(self._pause_after(speech))) else None
+
+    def _pause_after(self, speech: Speech) -> float:
+        if not self.is_command(speech.readings):
+            return _SENTENCE_PAUSE_S
+        return _COMMAND_PAUSE_S if self._meaning(speech) else _REQUEST_PAUSE_S
+
+    def _meaning(self, speech: Speech) -> Hashable:
+        """Of its very words, if they are a phrase."""
+        return self.offer.meaning(speech.text.rstrip(".!")) if speech.text else None
 
     def _is_background(self, segment: Segment) -> bool:
         """A recogniser would make up words for it."""
@@ -180,21 +208,20 @@ class Commands:
 
     def _decided(self, speech: Speech, decision: str) -> Speech:
         """Between the likeliest phrase and the recogniser's own words."""
-        commands = self.is_command(speech.readings)
-        if not speech.odds or (commands and len(words(speech.text, self.lang)) >= _SENTENCE_WORDS):
-            return speech
-        cutoffs = self.hearing.calibration(decision, self.lang).cutoffs
-        odds = max(speech.odds) + PRIORS[speech.setting]
-        phrase = speech.hypotheses[speech.odds.index(max(speech.odds))].phrase
-        meaning = self.offer.meaning(speech.text.rstrip(".!")) if speech.text else None
-        if odds >= cutoffs["likely" if meaning == self.offer.meaning(phrase) else "sure"]:
-            return replace(speech, readings=(Transcript(phrase),), text=phrase)
-        if odds >= cutoffs["likely"]:
-            return replace(speech, readings=(Transcript(phrase, 0.5, guessed=True),))
-        # A recogniser makes a short word of any noise. If the ear knows it, the ear has its say.
-        known = " ".join(words(speech.text, self.lang)) in self.offer.phrases
-        if known:
-            return replace(speech, readings=())
-        # One word that only sounds like a command is worth no more than a check.
-        guessed = commands and meaning is None and len(words(speech.text, self.lang)) == 1
+        said, meaning = words(speech.text, self.lang), self._meaning(speech)
+        asks = self.is_command(speech.readings)
+        confidence = sum(each.confidence for each in speech.readings)
+        sentence = asks and len(said) >= _SENTENCE_WORDS
+        if speech.odds and not (sentence and (meaning or confidence >= _WELL_READ)):
+            cutoffs = self.hearing.calibration(decision, self.lang).cutoffs
+            agreed = meaning == self.offer.meaning(speech.phrase)
+            if speech.best_odds >= cutoffs["likely" if agreed else "sure"]:
+                return speech.as_its_phrase()
+            if speech.best_odds >= cutoffs["likely"] and not sentence:
+                return replace(speech, readings=(Transcript(speech.phrase, 0.5, guessed=True),))
+            # A recogniser makes a short word of any noise, and the ear knows this one.
+            if not sentence and " ".join(said) in self.offer.phrases:
+                return replace(speech, readings=())
+        # A garbled line, or one word that only sounds like a command, is worth only a check.
+        guessed = asks and not meaning and (len(said) == 1 or confidence < _GARBLED)
         return replace(speech, readings=tuple(replace(r, guessed=guessed) for r in speech.readings))

@@ -18,11 +18,17 @@ def corrected(clauses: Iterable[Clause], intents: Senses, table: Table) -> list[
     """What is taken back is left out, and what replaces it has the link "correction"."""
     kept: list[Clause] = []
     for clause in clauses:
+        if len(kept) > 1 and _only_hesitates(kept[-1], clause, table):
+            kept.pop()
         last = next((c.meant for c in reversed(kept) if isinstance(c.meant, Command)), None)
         if kept and isinstance(kept[-1].meant, Miss) and kept[-1].link == "hesitation":
             clause = clause._replace(link="hesitation")  # "no, Mum's shaking her head, bank"
         new, hesitates = clause.meant, clause.link in ("correction", "hesitation")
         plain = isinstance(new, Command) and new.basis == "said" and not new.everyday
+        # After "no", a bare number is the new value, and not a head count or a choice.
+        plain &= not (
+            hesitates and isinstance(new, Command) and intents[new.intent].number == "choice"
+        )
         if last and not plain and (same := _with_values(last, clause, intents[last.intent], table)):
             new, clause = same, Clause("correction" if hesitates else "and", clause.text, same)
         elif last and isinstance(new, Command) and clause.link == "hesitation":
@@ -38,6 +44,13 @@ def corrected(clauses: Iterable[Clause], intents: Senses, table: Table) -> list[
                 kept = [c for c in kept if isinstance(c.meant, Miss) or not last.repeats(c.meant)]
         kept.append(clause)
     return kept
+
+
+def _only_hesitates(before: Clause, clause: Clause, table: Table) -> bool:
+    """Where a "no" would answer the question, it still does not in "ten. No, twelve"."""
+    no = isinstance(before.meant, Command) and before.meant.intent == "no"
+    short = len(words_of(clause.text)) <= _LONGEST_VALUE
+    return no and short and bool(numbers_in(clause.text, table.lang))
 
 
 def _with_values(last: Command, clause: Clause, sense: Sense, table: Table) -> Command | None:

@@ -62,7 +62,8 @@ def introductions(
         # "I'm starving", "two minutes" and "Lily, Max, stop fighting" are not introductions.
         unlikely = [name for name in said if name.islower() and name not in familiar]
         alone = len(said) < 2 and (unlikely or (count is None and (not introduced or ME in said)))
-        if stray or alone or (not said and count is None):
+        gives_own = cased and ("self", "words") in pairwise(p.kind for p in pieces) and familiar
+        if (stray and not gives_own) or alone or (not said and count is None):
             return None
     elif sum(len(piece.split()) for piece in stray) > len(said):
         return None
@@ -72,7 +73,8 @@ def introductions(
     names = _spelt(said, table)
     teams = _teams(names, [seat.link for seat in seats])
     ages = tuple((name, seat.age) for name, seat in zip(names, seats, strict=True) if seat.age)
-    return Introductions(count, tuple(names), teams, (*unread, *stray), ages)
+    unread += [piece for piece in stray if not (cased and piece.islower())]
+    return Introductions(count, tuple(names), teams, tuple(unread), ages)
 
 
 def _is_in_another_language(text: str, lang: str) -> bool:

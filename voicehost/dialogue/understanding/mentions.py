@@ -142,6 +142,8 @@ def completed(sense: Sense, text: str, table: Table) -> Command | Miss:
             return Miss("unclear", intent)
         doubt = len(numbers) > 1 and intent != "series"
         chosen = max(numbers) if intent == "series" else next(iter(numbers), None)
+        if chosen and intent == "series" and words_of(text)[-1] in _cues("wins", table.lang):
+            chosen = 2 * chosen - 1
         command = replace(command, number=chosen, basis="unsure" if doubt else "inferred")
     match sense.text:
         case "topic":

@@ -27,7 +27,7 @@ class Bar(NamedTuple):
 
 
 # Words right after a question are mostly meant for the host; those of a chatting table seldom are.
-TYPED, REPLY, CALM = Bar(0.8, 0.45), Bar(0.82, 0.5), Bar(0.92, 0.75)
+TYPED, REPLY, CALM = Bar(0.85, 0.45), Bar(0.88, 0.45), Bar(0.92, 0.75)
 # An hour of talk holds a dozen lines that read as commands, so there an inference is only checked.
 AMID_TALK = Bar(math.inf, 0.99)
 # A transcript with less confidence than this is checked, and with less than the second, ignored.
@@ -61,7 +61,10 @@ def read(
     # A phrase of the grammar that is only to be checked was heard doubtfully, not spelt wrongly.
     sure = isinstance(found, Command) and (found.basis != "unsure" or found.chance == 1)
     known = isinstance(found, Miss) and found.kind in ("about", "both", "who", "not_now")
-    if sure or known or not _is_reply(heard) or len(words_of(best.text)) > sounds.MOST_WORDS:
+    size = len(words_of(best.text))
+    # In a short line one wrong word misleads the classifier: "wrist it" reads like "bank it".
+    sure &= not (isinstance(found, Command) and found.basis == "inferred" and size <= _SHORT_REPLY)
+    if sure or known or not _is_reply(heard) or size > sounds.MOST_WORDS:
         return found
     if (text := sounds.respelt(best.text, table.lang)) != best.text:
         again = _as_written(heard.saying(text), intents, table, classify)
@@ -71,6 +74,8 @@ def read(
         said = said_in(phrase + "?" * text.endswith("?"), intents, table)
         if not isinstance(said, Command):
             continue
+        if isinstance(found, Command) and found.basis == "inferred" and found.repeats(said):
+            return found
         if not wrong and not best.guessed:
             return replace(said, basis="inferred")
         if not (said.everyday or _is_ordinary(text, table.lang)):
@@ -161,6 +166,8 @@ def _inferred(
     spoken = AMID_TALK if heard.amid_talk else REPLY if heard.prompt_reply else CALM
     bar, best = TYPED if heard.typed else spoken, heard.readings[0]
     if lean.intent is None or lean.chance < bar.check:
+        return None
+    if lean.closed and not are_akin(lean.closed, lean.intent):
         return None
     known, book = people(table.lang), phrasebook(table.lang)
     # A yes that nobody asked for is no appeal.

@@ -18,8 +18,8 @@ from voicehost.dialogue.understanding.words import tidy, words_of
 
 Meant = Command | Miss
 
-# How likely an inferred clause must be to count by itself, and in how many words.
-CLEAR, FEWEST_WORDS = 0.9, 3
+# How likely an inferred clause must be to count by itself, in how many words, and beside an "and".
+CLEAR, FEWEST_WORDS, JOINED = 0.9, 3, 0.75
 # A line that is this likely to be talk is not searched for plain phrases, or for anything less.
 SURELY_TALK, LIKELY_TALK = 0.9, 0.5
 
@@ -96,7 +96,7 @@ def _is_credible(
         return (
             kind == "both" or link == "correction" or (usual and (joined or not command.everyday))
         )
-    if link == "correction" or (joined and size > 1 and command.chance >= CLEAR):
+    if link == "correction" or (joined and size > 1 and command.chance >= JOINED):
         return True
     # With no "and", a second clause is mostly the reason for the first.
     second = isinstance(whole, Command) and not text.endswith("?")
@@ -105,8 +105,10 @@ def _is_credible(
 
 def _is_aside_from_a_question(parts: Sequence[Clause], at: int) -> bool:
     """ "Go on then, what did you hear?"."""
-    later = parts[at + 1 :]
-    return bool(later) and later[-1].text.endswith("?") and all(c.link == "pause" for c in later)
+    command, later = parts[at].meant, parts[at + 1 :]
+    in_passing = isinstance(command, Command) and (command.everyday or command.basis != "said")
+    only_pauses = all(c.link == "pause" for c in later)
+    return bool(later) and later[-1].text.endswith("?") and (only_pauses or in_passing)
 
 
 def _is_to_a_player(parts: Sequence[Clause], table: Table) -> bool:
@@ -144,7 +146,10 @@ def _with_the_whole(request: Command, whole: Command, intents: Senses) -> list[C
         return [request if surer and request.names == whole.names else whole]
     if request.opposes(whole):
         return [replace(whole, basis="unsure")]
-    return [whole if intents[request.intent].lead_in else request]
+    if intents[request.intent].lead_in:
+        return [whole]
+    # "Be strict, if one says dog and one says dogs": the rest of the line has another meaning.
+    return [replace(request, basis="unsure") if whole.basis == "inferred" else request]
 
 
 def _left_over(text: str, parts: Sequence[Clause], replies: Collection[str]) -> list[Miss]:
