@@ -62,14 +62,11 @@ COMMANDS = {
     "command_read": _READ,
     "command_scored": _READ,
 }
-# No verdict is given at less than three chances in four.
-GRID = np.arange(1.1, 6, 0.05)
-# By the ear alone, one turn may hold an unlisted rhyme, and no row with an aim has those.
-LEAST_FOR_A_MATCH = {"turns": 1.5}
-# The share of wrong verdicts allowed on the tuning side's rows that have an aim. Its few English
-# words are short and alike ("three", "tree", "two"), so these are above the aims. The second
-# witness sees only the harder cases.
-WRONG = {"shout": 0.023, "shout_of_three": 0.014, "turns": 0.016, "apart": 0.02, "witness": 0.03}
+# The log odds from which a verdict is given: about four chances in five. The tuning side has too few
+# errors to place them by. An odd voice hides among three, and a turn may hold an unlisted rhyme.
+VERDICT_AT = {"shout": 1.4, "shout_of_three": 1.8, "turns": 1.5, "apart": 1.5, "witness": 1.4}
+# The share of matches that may be ruled a miss in lightning, where that ends the chain.
+LOST_IN_LIGHTNING = 0.003
 
 # For each case, each decision's held-out log odds, in the order of its examples.
 HeldOut = list[dict[str, list[float]]]
@@ -153,33 +150,22 @@ def joint(odds: Mapping[str, list[float]], decision: str) -> tuple[float, float]
     late = odds.get("follower") or [min(each, -2) for each in odds.get("late", ())]
     faults = late if "turns" in odds else [max(odds["mumble"]) - CLEAR_PRIOR, *late]
     needs = [min(odds[name]) for name in ("several", "own_voice") if name in odds]
-    needs += [(np.mean if min(odds[decision]) > 0 else min)(odds.get("answer", [20]))]
-    needs[-1] += TURN_PRIOR * ("turns" in odds)
+    needs += [min(odds["answer"]) + TURN_PRIOR * (not decision.startswith("shout"))]
     valid = expit(needs).prod() * expit(np.negative(faults)).prod()
     chances = valid * expit(np.array([1, -1]) * min(odds[decision]))
     same, different = np.log(chances + 1e-9) - np.log(1 - chances + 1e-9)
     return same, different
 
 
-def _two_sided(cases: Sequence[Case], held_out: HeldOut, decision: str, lang: str):
-    """Settles the most that the limit on errors allows, of matches and misses alike."""
-    # A language's own cases place a shout's cut-offs. The others have too few errors for that.
-    scored = [
-        (*joint(odds, decision), case.truth == "same")
+def _for_verdicts(cases: Sequence[Case], held_out: HeldOut, decision: str) -> dict[str, float]:
+    of_matches = [
+        joint(odds, decision)[1]
         for case, odds in zip(cases, held_out, strict=True)
-        if decision in odds and case.row in BARS and (case.lang == lang or decision != "shout")
+        if decision in odds and case.row in BARS and case.truth == "same"
     ]
-    (same, different, truth), allowed = np.array(scored).T[..., None], WRONG[decision]
-    wrong = ((same >= GRID) * (1 - truth)).mean(0)[:, None] + ((different >= GRID) * truth).mean(0)
-    matches, misses = (
-        ((same >= GRID) * truth).mean(0)[:, None],
-        ((different >= GRID) * (1 - truth)).mean(0),
-    )
-    worth = np.where(wrong <= allowed, matches + misses - 0.3 * np.abs(matches - misses), -np.inf)
-    worth[LEAST_FOR_A_MATCH.get(decision, 0) > GRID] = -np.inf
-    i, j = np.unravel_index(worth.argmax(), worth.shape) if (wrong <= allowed).any() else (-1, -1)
-    in_lightning = max(GRID[j], np.quantile(different[truth > 0], 0.997))
-    return {"same": GRID[i], "different": GRID[j], "different_in_lightning": in_lightning}
+    least = VERDICT_AT[decision]
+    in_lightning = max(least, np.quantile(of_matches, 1 - LOST_IN_LIGHTNING))
+    return {"same": least, "different": least, "different_in_lightning": in_lightning}
 
 
 def _scores(cases: Sequence[Case], held_out: HeldOut, decision: str, langs: Iterable[str]):
@@ -196,8 +182,8 @@ def cutoffs(cases: Sequence[Case], held_out: HeldOut, decision: str, lang: str) 
         right = np.cumsum(labels) / np.arange(1, len(labels) + 1)
         return max(odds[np.flatnonzero(right >= precision).max(initial=0)], least)
 
-    if decision in WRONG:
-        return _two_sided(cases, held_out, decision, lang)
+    if decision in VERDICT_AT:
+        return _for_verdicts(cases, held_out, decision)
     if decision == "name":
         return {"sure": precise(0.985, 1.5)}
     if decision in COMMANDS:
@@ -242,5 +228,5 @@ def calibration_text(fits: Mapping[str, Mapping[str, Regression]]) -> str:
             name = f"{decision}.{lang}"
             lines += ["", *table(name, {"bias": fit.bias})]
             lines += table(f"{name}.cutoffs", fit.cutoffs) * bool(fit.cutoffs)
-            lines += table(f"{name}.weights", fit.weights)
+            lines += table(f"{name}.weights", {k: w for k, w in fit.weights.items() if np.any(w)})
     return "\n".join([*lines, ""])

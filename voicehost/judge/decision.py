@@ -15,7 +15,7 @@ NO_ANSWER = -1.5
 _LIGHTNING_PRIOR = 1.5
 # With time to think, a team seldom mumbles.
 CLEAR_PRIOR = 1.5
-# A player who is called by name seldom gives anything but their word.
+# A player who is called by name, or has a microphone, seldom gives anything but their word.
 TURN_PRIOR = 1.5
 
 

@@ -86,7 +86,6 @@ def check_features(evidence: Evidence, row: int, players: int, agree: float) -> 
         "agree": agree,
         "trio": float(players > 2),
         "word_by_everybody": tempered(float(said[2]) - total(said[:2])),
-        "word_similarity": float(evidence.similarity[row].min()),
         "word_ahead": min(log_odds_of(each, itself) for each in posteriors.by_vectors(evidence).T),
     }
 

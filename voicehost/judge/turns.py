@@ -53,15 +53,15 @@ def turn_features(a: Evidence, b: Evidence) -> Features:
         "unlisted": 1 - posteriors.chance(max(on_list)),
         "least_common_similarity": min(float(turn.similarity[word].mean()) for turn in turns),
         "common_behind": max(min(float(logs[word] - logs.max()) for logs in alone), -8),
-        "decoded_alike": Levenshtein.normalized_similarity(a.decoded[0], b.decoded[0]),
         "both_said_any": max(float(both.max()), -posteriors.CLEAR),
         "same_best": float(same[bests[0], bests[1]]),
         "phone_doubt": max(float(turn.phone_doubt.mean()) for turn in turns),
         "length": min(min(len(candidates.forms[best]) for best in bests), 8),
     }
+    decoded_alike = Levenshtein.normalized_similarity(a.decoded[0], b.decoded[0])
     return found | {
         "sure_of_same": (2 * found["same_best"] - 1) * max(min(sureness), 0),
-        "unlisted_decoded_alike": found["unlisted"] * found["decoded_alike"],
+        "unlisted_decoded_alike": found["unlisted"] * decoded_alike,
     }
 
 

@@ -57,9 +57,7 @@ class Comparison:
     @property
     def odds(self) -> Odds:
         agree = max(min(self.pairs), _DOUBTFUL[1] + 1) if self.variants else min(self.pairs)
-        # A doubtful sound that agrees with a plain answer is one too.
-        answers = [each.answer for each in self.heard]
-        answer = float(np.mean(answers)) if agree > 0 else min(answers)
+        answer = min(each.answer for each in self.heard) + TURN_PRIOR
         return Odds(answer=answer, agree=min(agree, 0) if self.plural else agree)
 
 
@@ -240,8 +238,7 @@ class Turns:
         self, comparison: Comparison, question: Question, shouted: Utterance | None
     ) -> Judgement:
         fit, heard = self._calibration(comparison.decision, question.lang), comparison.heard
-        odds = replace(comparison.odds, answer=comparison.odds.answer + TURN_PRIOR)
-        decided = decide(odds, question, fit, self.bias)
+        decided = decide(comparison.odds, question, fit, self.bias)
         names = self.names(comparison, decided.verdict, question)
         echoing = tuple(
             i for i, each in enumerate(heard) if each.text in wordlists.echoes(question)
