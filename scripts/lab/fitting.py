@@ -150,7 +150,7 @@ def joint(odds: Mapping[str, list[float]], decision: str) -> tuple[float, float]
     late = odds.get("follower") or [min(each, -2) for each in odds.get("late", ())]
     faults = late if "turns" in odds else [max(odds["mumble"]) - CLEAR_PRIOR, *late]
     needs = [min(odds[name]) for name in ("several", "own_voice") if name in odds]
-    needs += [min(odds["answer"]) + TURN_PRIOR * (not decision.startswith("shout"))]
+    needs += [min(odds.get("answer", [20])) + TURN_PRIOR * (not decision.startswith("shout"))]
     valid = expit(needs).prod() * expit(np.negative(faults)).prod()
     chances = valid * expit(np.array([1, -1]) * min(odds[decision]))
     same, different = np.log(chances + 1e-9) - np.log(1 - chances + 1e-9)

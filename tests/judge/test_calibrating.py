@@ -10,7 +10,7 @@ from voicehost.judge.decision import Odds, decide
 from voicehost.rules.verdicts import Question
 
 
-def test_a_refit_finds_the_telling_feature_and_keeps_within_the_error_limit(tmp_path):
+def test_a_refit_finds_the_telling_feature_and_its_odds_are_true(tmp_path):
     rng = np.random.default_rng(0)
 
     def cases(count):
@@ -27,5 +27,6 @@ def test_a_refit_finds_the_telling_feature_and_keeps_within_the_error_limit(tmp_
     odds = (Odds(agree=fit(each.examples[0][1])) for each in cases(4000))
     found = np.array([decide(each, Question("en"), fit, Bias()).verdict for each in odds])
     same, different = found.reshape(-1, 2) == "same", found.reshape(-1, 2) == "different"
-    assert (same[:, 1].mean() + different[:, 0].mean()) / 2 < 0.015
-    assert min(same[:, 0].mean(), different[:, 1].mean()) > 0.3
+    # By the two normal curves, 3.7% of cases lie beyond log odds of 1.5 on the wrong side.
+    assert 0.03 < (same[:, 1].mean() + different[:, 0].mean()) / 2 < 0.05
+    assert min(same[:, 0].mean(), different[:, 1].mean()) > 0.6

@@ -74,6 +74,16 @@ def test_one_voice_alone_is_no_match(corpus):
     assert "same" not in {found.verdict for _, found in judged(corpus, alone, CASES // 2)}
 
 
+@pytest.mark.parametrize("players", [2, 3])
+def test_one_voice_on_several_microphones_is_no_match(corpus, players):
+    def alone(stage, team):
+        question = replace(team.question, players=players)
+        team = replace(team, voices=team.voices[:1] * players, question=question)
+        return stage.shout_apart(team, shared_echo=False, silent=players - 1)
+
+    assert "same" not in {found.verdict for _, found in judged(corpus, alone, CASES // 2)}
+
+
 @pytest.mark.parametrize(("listed", "most_unnamed"), [(2, 3), (0, CASES)])
 def test_an_english_word_is_named_if_listed_and_never_pulled_onto_the_list(
     corpus, listed, most_unnamed

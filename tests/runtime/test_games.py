@@ -2,9 +2,12 @@
 
 import json
 import os
+import time
 from contextlib import closing
+from pathlib import Path
 from random import Random
 
+import psutil
 import pytest
 
 from lab.guests import Guests
@@ -94,3 +97,29 @@ def test_a_whole_game_with_parakeet_on_our_own_cards(parakeet, lang, teams):
         print(host.printed)
     assert over["winners"] and players.wronged == []
     assert any(event["by"] != "table" for event in host.seen("verdict"))
+
+
+@pytest.mark.slow
+@pytest.mark.real_time
+def test_a_spoken_yes_fetches_parakeet_while_the_game_goes_on(speak, tmp_path):
+    models = tmp_path / "data" / "voicehost" / "models"
+    models.mkdir(parents=True)
+    for name in ("whisper-base", "en_US-ljspeech-medium"):
+        (models / name).symlink_to(downloads.folder_of(downloads.named(name)))
+    own = {"XDG_DATA_HOME": str(tmp_path / "data")}
+    with VirtualDevice() as card, Host(*TEAMS, env=card.environment() | own) as host:
+        host.until("say", "2.5 gigabytes")
+        host.until("listen")
+        card.play(speak([("Ana", "yes please")]))
+        host.until("say", "while we play")
+        host.type("Ana")
+        host.until("listen", "ready")
+        deadline = time.monotonic() + 1800
+        while "The download is done" not in host.printed:
+            assert time.monotonic() < deadline and "could not fetch" not in host.printed
+            time.sleep(10)
+            host.type("repeat")
+        time.sleep(10)  # it loads behind the game
+        mapped = {Path(each.path).name for each in psutil.Process(host.process.pid).memory_maps()}
+    kept = sum(file.stat().st_size for file in (tmp_path / "data").glob("*/*/*parakeet*/*"))
+    assert "encoder.data" in mapped and 400e6 < kept < 450e6

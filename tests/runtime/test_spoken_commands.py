@@ -90,7 +90,7 @@ def test_a_final_stop_is_heard_though_a_silence_comes_before_it():
 
 @pytest.mark.parametrize(("confidence", "checks"), [(0.9, False), (0.45, True)])
 def test_a_request_that_the_recogniser_read_badly_is_checked(confidence, checks):
-    line = "could you please tell us how the score stands at the moment"
+    line = "could you please tell us what the score is now, my dear"
     engine = Mock(transcribe=lambda *_: Recognition((Transcript(line, confidence),)))
     (said,) = understand(referee(engine), conversation_at("ready", "en"), across_a_room(line))
     assert (said.does, said.checks) == (("score",), checks)

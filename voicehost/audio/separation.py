@@ -32,7 +32,12 @@ class Channel:
     after: Samples
 
 
-def levelled(samples: Samples) -> Samples:
+def mixed(samples: Samples) -> Samples:
+    """As one microphone. Out of step, one voice on two channels would sound like two."""
+    return np.asarray(_aligned(_levelled(samples)).mean(axis=1))
+
+
+def _levelled(samples: Samples) -> Samples:
     """With the same power in each channel's loudest frames."""
     centred = samples - samples.mean(axis=0)
     frames = centred[: len(samples) // _HOP * _HOP].reshape(-1, _HOP, samples.shape[1])
@@ -41,7 +46,7 @@ def levelled(samples: Samples) -> Samples:
 
 
 def separate(samples: Samples) -> list[Channel]:
-    spectra = _spectra(_aligned(levelled(samples)))
+    spectra = _spectra(_aligned(_levelled(samples)))
     heard = unmixed = spectra[..., :_VOICE_BINS]
     for _ in range(_PASSES):
         unmixed = np.stack([_residual(heard, unmixed, each) for each in range(len(heard))])

@@ -25,7 +25,7 @@ Setting = Literal["reply", "calm", "amid_talk"]
 Readings = tuple[Transcript, ...]
 
 # In log odds. Words just after a question are mostly meant for the host; a chatting table's seldom.
-PRIORS: dict[Setting, float] = {"reply": 0.0, "calm": -1.0, "amid_talk": -3.0}
+PRIORS: dict[Setting, float] = {"reply": 0.4, "calm": -1.0, "amid_talk": -3.0}
 _REPLY_WITHIN_S = 4.0
 # The table is chatting once there has been this much speech, in that long, and no fainter than so.
 _TALK_S, _TALK_WITHIN_S, _TALK_DB = 3.0, 30.0, 7.0

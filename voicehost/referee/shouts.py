@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from voicehost.audio.endpointer import SHOUT, TURN, Endpointer, Segment, Task, whole_segment
-from voicehost.audio.samples import mono
-from voicehost.audio.separation import levelled
+from voicehost.audio.separation import mixed
 from voicehost.audio.stream import Stream
 from voicehost.hearing.window import TRAIL_S
 from voicehost.judge import delivery, shout, words
@@ -27,8 +26,8 @@ SILENT = Judgement("silent", 0.0)
 _OPEN_FOR_S, _UNTIMED_S, _COUNTING_S = 1.25, 3.0, 1.2
 # In log odds: under what a voice may be missing, and from what a late one is heard again.
 _EVERYBODY, _SEEMS_LATE = 1.0, -2.0
-# From where each microphone surely holds its own player, and the prior that both fits include.
-_SURELY_OWN, _USUALLY_SEVERAL = 5.0, 1.4
+# The most that the channels can prove of their own voices, and the prior that both fits include.
+_SURELY_OWN, _USUALLY_SEVERAL = 4.0, 1.4
 _SHORTEST_COUNT_S = 1.2
 
 
@@ -96,7 +95,7 @@ class Shouts:
     def _rule(self, segment: Segment, question: Question) -> Ruling:
         if segment.samples.ndim == 1:
             return self._one_microphone(segment, question)
-        mix = replace(segment, samples=mono(levelled(segment.samples)))
+        mix = replace(segment, samples=mixed(segment.samples))
         if segment.seconds > _SHORTEST_COUNT_S and not question.lightning:
             selected = select(self._hearing, mix, question)
             if selected.only_a_count:
@@ -105,14 +104,18 @@ class Shouts:
                 segment = segment.part(selected.heard.segment.start_s, segment.end_s)
         voices = channels.voices(segment.samples, self._calibration, question.lang)
         ruling = self._microphone_each(mix, voices, question)
-        features = [each.features for each in voices]
-        return replace(ruling or self._one_microphone(mix, question), channels=features)
+        # Where two microphones each have a voice and a third has none, its player was silent.
+        most = 0 if sum(each.own > 0 for each in voices) > 1 else CERTAIN
+        ruling = ruling or self._one_microphone(mix, question, several_at_most=most)
+        return replace(ruling, channels=[each.features for each in voices])
 
     def _mumbled(self, heard: Utterance, lang: str) -> float:
         features = delivery.mumble_features(heard.evidence, heard.segment)
         return self._calibration("mumble", lang)(features)
 
-    def _one_microphone(self, segment: Segment, question: Question) -> Ruling:
+    def _one_microphone(
+        self, segment: Segment, question: Question, several_at_most: float = CERTAIN
+    ) -> Ruling:
         selected, lang = select(self._hearing, segment, question), question.lang
         heard, players, calibration = selected.heard, question.players, self._calibration
         odds = Odds(-self._mumbled(heard, lang), heard.answer)
@@ -123,7 +126,7 @@ class Shouts:
         features = shout.shout_features(heard.evidence)
         late, follower = self._lateness(heard, question) if players > 1 else (-CERTAIN, None)
         if players > 1:
-            several = calibration("several", lang)(features)
+            several = min(calibration("several", lang)(features), several_at_most)
             odds = replace(odds, on_time=-late, several=several, agree=fit(features))
         if odds.agree > 0 and words.endings_differ(heard.evidence.decoded, question):
             odds = replace(odds, agree=0)
@@ -173,12 +176,14 @@ class Shouts:
         comparison = self._turns.compare(heard, question, "apart")
         clear = -max(self._mumbled(each, question.lang) for each in heard)
         # The mix tells a lone voice from two that agree, and a mumble from separation's noise.
-        if (comparison.odds.agree > 0 and several < _SURELY_OWN) or clear < PLAINLY:
+        if comparison.odds.agree > 0 or clear < PLAINLY:
             (mix,) = self._hearing.hear([segment], wordlists.answers(question), question.lang)
             counted = self._calibration("several", question.lang)(
                 shout.shout_features(mix.evidence)
             )
-            several += (counted - _USUALLY_SEVERAL) * (several < _SURELY_OWN)
+            # Two voices in the mix do not vouch for a third.
+            by_mix = min(counted - _USUALLY_SEVERAL, CERTAIN * (question.players == 2))
+            several = min(several, _SURELY_OWN) + by_mix
             clear = (clear - self._mumbled(mix, question.lang)) / 2
         odds = Odds(clear, on_time=_on_time(voices, question), several=several)
         counting = _may_be_counting(heard, 0, question)

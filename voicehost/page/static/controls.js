@@ -38,11 +38,13 @@ export function isMine(phrase) {
 // Buttons
 
 export function phraseButton(phrase, afterwards = () => {}) {
-  let shownFor = null;
+  // The question that was shown as the finger, or the key, went down.
+  let touchedFor = null;
+  let keyedFor = null;
   const node = button("phrase live", phrase, async (click) => {
-    const question = shownFor || view.question;
+    const question = (click.detail ? touchedFor : keyedFor) || view.question;
     const text = node.value || phrase;
-    shownFor = null;
+    touchedFor = keyedFor = null;
     // The second half of a double click, or a second Enter, would answer the next question.
     if (click.detail > 1 || (!click.detail && !isSettled(node))) return;
     afterwards();
@@ -55,9 +57,9 @@ export function phraseButton(phrase, afterwards = () => {}) {
     if (reply && reply.status === 422) explain(reply, "not_yours");
     node.classList.remove("pressed");
   });
-  node.addEventListener("pointerdown", () => (shownFor = view.question));
-  node.addEventListener("keydown", (key) => key.repeat || (shownFor = view.question));
-  node.addEventListener("blur", () => (shownFor = null));
+  node.addEventListener("pointerdown", () => (touchedFor = view.question));
+  node.addEventListener("keydown", (key) => key.repeat || (keyedFor = view.question));
+  node.addEventListener("blur", () => (keyedFor = null));
   return node;
 }
 
