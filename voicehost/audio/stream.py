@@ -34,7 +34,7 @@ class Stream:
     @classmethod
     def of(cls, samples: Samples, detects_speech: bool = False) -> "Stream":
         """A whole recording."""
-        columns = np.nan_to_num(samples if samples.ndim > 1 else samples[:, None], False, 0, 0, 0)
+        columns = np.nan_to_num(samples if samples.ndim > 1 else samples[:, None], True, 0, 0, 0)
         if detects_speech:  # Silero misses a faint recording
             columns = columns * np.float32(0.5 / max(np.abs(columns).max(initial=0), 0.01))
         frames = len(columns) // FRAME
