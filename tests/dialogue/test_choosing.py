@@ -279,6 +279,17 @@ def test_the_leader_wins_when_time_is_up_and_the_rematch_has_no_limit():
     assert table.awaits == "ready"
 
 
+def test_undoing_the_move_on_which_time_ran_out_takes_the_result_back():
+    table = Table.started(now=JULY)
+    table.say("we have five minutes")
+    table.miss()
+    table.match()
+    table.now += timedelta(minutes=6)
+    assert "Time's up" in table.say("bank")
+    table.say("undo")
+    assert (table.awaits, table.evening.story.results) == ("bank_or_risk", ())
+
+
 @pytest.mark.parametrize(("later", "left"), [(4, "6 minutes left"), (600, "not playing against")])
 def test_a_resumed_game_keeps_a_limit_that_has_not_passed(later, left):
     table = Table.started(now=JULY)

@@ -121,7 +121,8 @@ class Evening:
     def check_roster(self, before, message, outputs):
         now = self.table.evening
         # To these, "that counts" can be a name's microphone, or a yes.
-        about_people = before.asking.name in ("microphone", "regroup", "other_game")
+        asked = {before.asking.name, before.asking.behind.name}
+        about_people = asked & {"microphone", "regroup", "other_game"}
         taken_back = getattr(message, "text", "") in TAKING_BACK and not about_people
         if taken_back or isinstance(message, m.Judged | m.Answered | m.Trouble):
             assert now.roster == before.roster

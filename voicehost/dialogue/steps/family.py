@@ -59,7 +59,10 @@ def note_game(script: Script) -> None:
 
 
 def reopen_game(script: Script) -> None:
-    _remember(script, script.evening.family.without_last_game())
+    """If it had ended, its result leaves the family's records and the series."""
+    if script.evening.story.result:
+        _remember(script, script.evening.family.without_last_game())
+        script.change(story=replace(script.evening.story, result=None))
 
 
 def note_name(script: Script, old: str, new: str) -> None:

@@ -51,6 +51,7 @@ def adopt(script: Script, roster: Roster) -> None:
     if not evening.under_way:
         say_teams(script)
         if evening.record:
+            script.tell_scores()  # a nickname may have become a name
             # The last verdict could otherwise bring back a game that these people cannot play.
             fits = way_of(roster.teams) is evening.game.way
             script.change(record=evening.record if fits else evening.record.shouted())

@@ -82,9 +82,7 @@ def rescore(script: Script, record: Record, line: str) -> None:
     before, back = script.game, script.interrupt()
     script.keep(record)
     script.say(line)
-    if script.evening.story.result:
-        family.reopen_game(script)
-        script.change(story=replace(script.evening.story, result=None))
+    family.reopen_game(script)
     if script.game.phase != "over":
         say_score(script)
     if script.game.phase == before.phase != "over" and script.game.card == before.card:

@@ -8,7 +8,7 @@ from voicehost.dialogue.evening import Evening
 from voicehost.dialogue.intent import Intent, Test, open_table
 from voicehost.dialogue.messages import Ruled
 from voicehost.dialogue.script import Script
-from voicehost.dialogue.steps import chain, score, verdicts
+from voicehost.dialogue.steps import chain, family, score, verdicts
 from voicehost.dialogue.steps.cards import follow_new_card, proceed
 from voicehost.dialogue.steps.standings import say_who_decides
 from voicehost.dialogue.understanding import Command
@@ -116,6 +116,7 @@ def take_back(script: Script) -> None:
         score.rescore(script, record.undo(), "undone")
         return
     script.keep(record.undo())
+    family.reopen_game(script)
     script.say("undone")
     say_who_decides(script)
     proceed(script)

@@ -179,7 +179,7 @@ def say_difference(script: Script, words: Sequence[str]) -> None:
 
 def follow(script: Script, before: Game, outcome: Outcome, moment: MomentKind) -> None:
     """Says what a card's verdict cost or won, and moves on."""
-    if moment == "overturned" and script.evening.story.result:
+    if moment == "overturned":
         family.reopen_game(script)
     ways.after_verdict(script, before, outcome)
     if outcome.verdict == "same" and script.game.phase == "over":
