@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +9,6 @@ def test_damaged_decks_are_read_or_clearly_refused(tmp_path):
         capture_output=True,
         text=True,
         timeout=120,
-        env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
     )
     assert (done.returncode, done.stderr) == (0, "")
     read, refused = map(int, done.stdout.split())

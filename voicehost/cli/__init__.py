@@ -23,8 +23,6 @@ def main() -> None:
             # An ASCII locale is nearly always an unset one, on a terminal that shows UTF-8.
             is_ascii = codecs.lookup(stream.encoding).name == "ascii"
             stream.reconfigure(encoding="utf-8" if is_ascii else None, errors="replace")
-    # One thread is plenty for this program's small matrices, and idle ones spin.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     heap.be_frugal()
     log.keep_uncaught()
     sys.exit(run(sys.argv[1:]))

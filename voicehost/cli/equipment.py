@@ -207,7 +207,7 @@ def say_once(key: str, lang: str, detail: str = "") -> None:
     line = f"{Wording(lang).line(key)} {detail.partition(chr(10))[0][:LONGEST_SPOKEN_ERROR]}"
     with contextlib.suppress(Failure), contextlib.ExitStack() as stack:
         device = stack.enter_context(contextlib.closing(open_device(wait=True)))
-        if device.fault() != "no_speaker":
+        if device.speaker_name is not None:
             voice = stack.enter_context(
                 contextlib.closing(Voice("auto", downloads.installed_voice))
             )

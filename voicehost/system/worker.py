@@ -57,7 +57,6 @@ class Worker(Channel):
             stderr=subprocess.PIPE,
             # Not the user's folder, whose files could shadow a module.
             cwd=Path(__file__).resolve().parents[2],
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
         )
         assert self._process.stdout and self._process.stdin
         super().__init__(self._process.stdout, self._process.stdin)
