@@ -6,6 +6,7 @@ from hypothesis import settings
 
 import voicehost  # noqa: F401 (first, to turn ONNX Runtime's telemetry off)
 from voicehost.hearing.engines import load_engine
+from voicehost.system import folders
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -50,6 +51,16 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("PULSE_RUNTIME_PATH", str(tmp_path / "pulse"))
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     monkeypatch.delenv("LANGUAGE", raising=False)
+    forgotten = folders.cache() / "speech.off"
+    before = forgotten.exists()
+    yield
+    assert before or not forgotten.exists(), 'a test that says "forget us" needs own_cache'
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    """For a test that needs nothing rendered yet, or that erases what is."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
 
 
 @pytest.fixture(scope="session")

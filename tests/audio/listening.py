@@ -5,8 +5,7 @@ import time
 import numpy as np
 
 from voicehost.audio.device import BLOCK
-from voicehost.audio.samples import HEARING_RATE
-from voicehost.voice.tones import tone
+from voicehost.audio.samples import HEARING_RATE, SPEAKING_RATE
 
 PATIENCE_S = 30
 
@@ -37,10 +36,13 @@ def loud_span(blocks):
 
 
 def is_heard_when_promised(device):
-    """Tries a few times: a starved sound server can shift a sound, and the device then adapts."""
-    for _ in range(4):
-        span = device.play(tone("match"))
+    """Twice running. A starved sound server shifts a sound, and the device takes two to adapt.
+
+    Each is another noise, or one would pass for the echo of the last.
+    """
+    rng, in_time, deadline = np.random.default_rng(0), 0, time.monotonic() + PATIENCE_S
+    while in_time < 2 and time.monotonic() < deadline:
+        span = device.play(rng.normal(0, 0.08, SPEAKING_RATE * 3 // 10).astype(np.float32))
         heard = loud_span(read_to(device, span.end_s + 0.3))
-        if heard is not None and abs(heard[0] - span.start_s) < 0.025:
-            return True
-    return False
+        in_time = in_time + 1 if heard is not None and abs(heard[0] - span.start_s) < 0.025 else 0
+    return in_time == 2

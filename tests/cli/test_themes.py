@@ -57,7 +57,7 @@ def test_themes_are_listed_and_removed(store, capsys):
     assert store.read() == Themes(THEMES.own[1:-1])
 
 
-def test_a_running_game_does_not_bring_back_what_was_removed(store):
+def test_a_running_game_does_not_bring_back_what_was_removed(store, own_cache):
     memory, new = Memory(), OwnTheme(Theme("A hat"), "en")
     run(["themes", "remove", "1"])
     memory.save_themes(THEMES, Themes((*THEMES.own, new), THEMES.banned))

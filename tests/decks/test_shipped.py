@@ -152,11 +152,12 @@ def test_cards_out_of_step_with_their_shares_are_named():
 
 def listed_twice(theme, language):
     """Pairs that share under half their sounds are skipped: comparing them all takes long."""
+    keys = {text: answer_key(text, language) for group in theme.answers for text in group}
     return [
         (theme.text, a, b)
         for one, other in combinations(theme.answers, 2)
         for a, b in product(one, other)
-        if fuzz.partial_ratio(answer_key(a, language), answer_key(b, language)) >= 50
+        if fuzz.partial_ratio(keys[a], keys[b]) >= 50
         and same_answer(a, b, language, theme=theme.text)
     ]
 

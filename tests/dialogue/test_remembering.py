@@ -76,7 +76,7 @@ def on_disk():
     return "".join(path.read_text() for path in folders.state().glob("*.json"))
 
 
-def test_a_family_is_kept_between_runs_until_it_asks_to_be_forgotten(tmp_path):
+def test_a_family_is_kept_between_runs_until_it_asks_to_be_forgotten(tmp_path, own_cache):
     (deck := tmp_path / "deck.txt").write_text("A fruit\n")
     play(*TEAMS, "--deck", deck, lines=["Ana", "ready", "quince, a quince"])
     lines = ["yes", "classic", "no", "Ana", "ready", "fig, fig", "forget us", "no"]
@@ -90,7 +90,7 @@ def test_a_family_is_kept_between_runs_until_it_asks_to_be_forgotten(tmp_path):
     assert "How many are playing" in play(lines=[])
 
 
-def test_forgetting_in_mid_game_keeps_that_game_and_nothing_else():
+def test_forgetting_in_mid_game_keeps_that_game_and_nothing_else(own_cache):
     printed = play(*TEAMS, lines=["Ana", "ready", "quince, medlar", "forget us", "yes"])
     assert "keeping the unfinished game" in printed
     assert not (folders.state() / "family.json").exists()

@@ -19,8 +19,7 @@ def real_voice():
 
 
 @pytest.fixture
-def open_voice(real_voice, server, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+def open_voice(real_voice, server, own_cache, monkeypatch):
     paths = (real_voice.with_suffix(".onnx.json"), real_voice)
     files = tuple(server.offer(path.name, path.read_bytes()) for path in paths)
     monkeypatch.setattr(

@@ -118,8 +118,7 @@ def test_input_lost_in_mid_answer_is_not_held_against_the_team(party, speak):
 
 @slow
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP], ids=["dies", "hangs"])
-def test_the_voice_is_replaced(party, blow, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))  # nothing is rendered yet
+def test_the_voice_is_replaced(party, blow, own_cache):
     game = party(VirtualDevice(), *TEAMS, "--target", 1, "--voice", "piper")
     at(game, "ready")
     (voice,) = children(game.host, "piper_worker")

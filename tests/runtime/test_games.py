@@ -70,6 +70,7 @@ def test_three_players_take_speaker_turns_with_the_system_voice(party):
     assert [player for player in scores if not scores[player]] == over["winners"]
 
 
+@pytest.mark.slow
 def test_a_game_through_a_late_speaker_and_a_48_khz_stereo_microphone(party):
     card = VirtualDevice(speaker_delay_s=0.3, room=room_response(), rate=48_000, channels=2)
     game = party(card, *TEAMS, "--target", 1, cards=["fruit", "lightning"], misses=["A fruit"])

@@ -97,11 +97,13 @@ def test_any_failed_check_fails_the_run_and_the_rest_still_run(machine, broken):
     assert machine.calls("pytest") == ["pytest --slow -x"]
 
 
-@pytest.mark.parametrize("broken", ["", "mypy", "pytest.*not real_time", "pytest.*-m real_time"])
-def test_both_halves_of_the_suite_run_and_either_fails_it(machine, broken):
+@pytest.mark.parametrize(
+    "broken", ["", "mypy", "pytest.*--ignore", "pytest.*-m real_time", "pytest.*page$"]
+)
+def test_every_part_of_the_suite_runs_and_any_fails_it(machine, broken):
     machine.set(fails=broken and f"^{broken}")
     assert machine.run("test").returncode == bool(broken)
-    assert len(machine.calls("pytest")) == len(set(machine.calls("real_time"))) == 2
+    assert len(machine.calls("pytest")) == len(set(machine.calls("real_time"))) == 3
 
 
 def test_every_dependency_has_a_tested_version():

@@ -3,6 +3,7 @@
 import contextlib
 
 import numpy as np
+import pytest
 
 from lab.process import TEAMS, Host, run
 from voicehost.dialogue.family import Family, PastGame, Showing
@@ -10,6 +11,7 @@ from voicehost.store.memory import Memory
 from voicehost.system import folders
 from voicehost.voice.cache import DiskCache
 
+pytestmark = pytest.mark.usefixtures("own_cache")
 OTHERS = ("--teams", "Eve,Flo/Gus,Hal")
 
 

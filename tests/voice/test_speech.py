@@ -21,8 +21,7 @@ LINE = "The other team has seven points."
 
 
 @pytest.fixture
-def cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+def cache(tmp_path, own_cache):
     return tmp_path / "cache/voicehost/speech"
 
 
