@@ -54,7 +54,7 @@ def test_doubts_are_put_to_the_opponents_once_after_the_fourth(table):
     table.judge("unsure")
     table.judge("unsure", "dog")
     said = table.judge("same", "summer")
-    assert said == "I heard red, dog and summer. Did all four answers match?"
+    assert said == "I have some doubts. I heard red, dog and summer. Did all four answers match?"
     table.say("not sure")
     assert replays(table) == [(theme_id, False) for theme_id in theme_ids(table)]
     table.say("that counts")
@@ -66,7 +66,7 @@ def test_a_single_doubt_is_the_only_theme_asked_about(table):
     table.judge("unsure", "dog")
     table.judge("same", "fig")
     said = table.judge("same", "summer")
-    assert said.startswith("I have one doubt, on: bolt 2. I heard dog. Cleo and Dan, was it")
+    assert said.startswith("I have one doubt. It's on: bolt 2. I heard dog. Cleo and Dan, was it")
     table.say("yes")
     assert table.verdicts[-1] == ("same", "table") and table.awaits == "bank_or_risk"
 

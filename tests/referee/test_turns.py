@@ -1,10 +1,16 @@
 """Speaker turns, through the real ear. Synthetic voices check the plumbing, not the hit rates."""
 
+from dataclasses import replace
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
-from tests.utterances import hush, referee, spoken, whisper
+from tests.utterances import hush, referee, spoken, spotter, whisper
+from voicehost.audio.endpointer import finish
+from voicehost.referee import Referee
 from voicehost.rules.verdicts import Question
+from voicehost.runtime.threads import Threads
 from voicehost.text import pronunciation
 
 FRUIT = ("banana", "cherry", "pineapple", "lemon", "melon", "orange", "strawberry")
@@ -133,3 +139,17 @@ def test_the_level_and_an_offset_change_nothing():
     changed = [turn * np.float32(0.05) + np.float32(0.03) for turn in turns]
     plain, faint = (judged(each, Question("en", 2, LISTED)) for each in (turns, changed))
     assert (faint.verdict, faint.heard) == (plain.verdict, plain.heard)
+
+
+def test_a_turn_that_was_read_ahead_is_not_read_again_and_is_judged_alike(parakeet):
+    question, engine = Question("en", 2, LISTED), Mock(wraps=parakeet, kind=parakeet.kind)
+    live = Referee(Threads(lambda *_: engine, inline=True), spotter())
+    turns = [spoken("melon", "slt"), spoken("mellow", "rms")]
+    heard = referee().recorded_turns(turns, question)
+    doubtful = replace(live.turns.compare(heard, question), pairs=[0.0])
+    plain = finish(live.turns.witnessed(doubtful, question))
+
+    live.turns.read_ahead(heard[0], "en")
+    engine.transcribe.reset_mock()
+    assert finish(live.turns.witnessed(doubtful, question)).pairs == plain.pairs != [0.0]
+    assert engine.transcribe.call_count == 1

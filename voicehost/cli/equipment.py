@@ -42,6 +42,7 @@ SPOKEN_PERCENTS = 25
 # These open the host's replies, which must come at once.
 URGENT_LINES = ["hello", "starts", "starts_by_lot", "match", "miss", "bank_or_risk", "banked"]
 URGENT_LINES += ["risked", "turns", "unsure", "chain_won", "chain_broken", "recount", "waiting"]
+URGENT_LINES += ["chain_one_doubt", "chain_doubts"]
 
 
 @dataclass(frozen=True)

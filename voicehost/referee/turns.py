@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -65,6 +66,7 @@ class Turns:
     def __init__(self, hearing: Hearing, workers: Workers) -> None:
         self._hearing, self._calibration, self._workers = hearing, hearing.calibration, workers
         self.bias = Bias()
+        self._read_ahead: WeakKeyDictionary[Segment, Recognition] = WeakKeyDictionary()
 
     def listen(
         self,
@@ -108,10 +110,21 @@ class Turns:
         best = yield from best_answer(endpointer, hear, until_s, faint_db)
         return commands[0] if commands else best
 
+    def read_ahead(self, heard: Utterance, lang: str) -> None:
+        """While the next player speaks, so that a doubt about the two is settled sooner."""
+
+        def read(engine: Engine) -> None:
+            if engine.kind == "parakeet" and not heard.recognition:
+                sound = for_recogniser(heard.segment)
+                self._read_ahead[heard.segment] = engine.transcribe(sound, lang)
+
+        self._workers.meanwhile(lang, read)
+
     def _transcribed(self, heard: Utterance, lang: str, engine: Engine) -> Utterance:
         if heard.recognition:
             return heard
-        read = engine.transcribe(for_recogniser(heard.segment), lang)
+        read = self._read_ahead.get(heard.segment)
+        read = read or engine.transcribe(for_recogniser(heard.segment), lang)
         if not read.likelihoods:  # the others invent words for noise
             return replace(heard, recognition=read)
         features = words.witness_features(heard.answer, read, heard.segment.seconds, lang)

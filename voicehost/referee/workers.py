@@ -19,6 +19,9 @@ class Workers(Protocol):
     def recognise(self, lang: str, job: Callable[[Engine], T], seconds: float) -> Task[T | None]:
         """A job on so many seconds of sound. None if there is no recogniser, or it lets us down."""
 
+    def meanwhile(self, lang: str, job: Callable[[Engine], None]) -> None:
+        """A job for the recogniser that nobody waits for, and that may be left undone."""
+
 
 class Inline:
     def __init__(self, engine_for: Callable[[str], Engine | None] = lambda _: None) -> None:
@@ -35,3 +38,6 @@ class Inline:
         yield from ()
         engine = self.engine(lang)
         return job(engine) if engine else None
+
+    def meanwhile(self, lang: str, job: Callable[[Engine], None]) -> None:
+        pass

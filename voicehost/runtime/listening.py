@@ -160,6 +160,8 @@ def speaker_turn(
         said = Heard((Transcript(word),), seconds=seconds, prompt_reply=True, player=player)
         if not (word and room.conversation.is_command(said)):
             answer.turns[listen.slot] = Turn(feed.stream.samples(), heard)
+            if len(answer.turns) < question.players:
+                turns.read_ahead(heard, question.lang)
         return said
 
     turns, patience_s = room.referee.turns, listen.patience_s or math.inf

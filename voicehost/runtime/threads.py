@@ -95,6 +95,10 @@ class Threads:
             self._replace(engine)
         return None
 
+    def meanwhile(self, lang: str, job: Callable[[Engine], None]) -> None:
+        if (engine := self.engine(lang)) and not (self._late or self._recogniser.busy):
+            self._recogniser.submit(partial(job, engine))
+
     def _load(self, lang: str) -> None:
         try:
             engine = self._load_engine and self._load_engine(lang, self._failed, self._tell)

@@ -102,6 +102,7 @@ def put_ruling(script: Script, opponents: str) -> None:
         verdicts.say_heard(script, doubts[0].words)
         script.say("ruling", opponents=opponents)
     else:
+        script.say("chain_doubts")  # it is ready at once, and the words take a while to render
         verdicts.say_heard(script, words_so_far(evening))
         script.say("chain_ruling")
 
