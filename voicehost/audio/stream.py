@@ -67,8 +67,8 @@ class Stream:
 
     def holds_louder(self, since_s: float, level_db: float) -> bool:
         """Whether this is a whole recording, with a louder sound still to come."""
-        later = self.frames(frame_at(since_s), self.length)[0]
-        return self.ended and bool((later > level_db).any())
+        later = frame_at(since_s), self.length
+        return self.ended and bool((self.frames(*later)[0] > level_db).any())
 
     def oldest(self) -> int:
         return max(self.length - len(self._frames), 0)

@@ -31,7 +31,7 @@ class Lexicon:
         """The rows most like any of these word vectors."""
         if len(self.forms) <= count:
             return list(range(len(self.forms)))
-        fits = (self.vectors @ words.T).max(axis=1)
+        fits = (words @ self.vectors.T).max(axis=0)
         return sorted(map(int, np.argpartition(-fits, count)[:count]))
 
 
