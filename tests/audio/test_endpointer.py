@@ -3,10 +3,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.utterances import spoken
 from voicehost.audio.endpointer import TURN, Endpointer, State, finish, whole_segment
 from voicehost.audio.samples import HEARING_RATE
 from voicehost.audio.stream import Stream
-from voicehost.audio.vad import FRAME
+from voicehost.audio.vad import FRAME, SILENCE_DB, SpeechDetector
 from voicehost.hearing.window import LEAD_S, window
 
 
@@ -99,3 +100,21 @@ def test_a_voice_whose_start_was_masked_as_the_hosts_is_kept_whole():
     endpointer = Endpointer(stream, TURN)
     endpointer.catch_up()
     assert endpointer.segment().offset_s == pytest.approx(1.5)
+
+
+def test_a_gap_in_a_stream_is_silence_and_never_reaches_the_detector(monkeypatch):
+    stream = Stream(detects_speech=True, kept_s=1)
+    stream.add(syllables((1, 0.3)))
+    monkeypatch.delattr(SpeechDetector, "is_speech")
+    stream.skip_to(10_000)
+    levels, speech, masked = stream.frames(0, 10_000)
+    assert (stream.length, len(masked)) == (10_000, 50) and masked.all()
+    assert not (speech.any() or stream.samples().any() or (levels > SILENCE_DB).any())
+
+
+def test_two_detectors_do_not_hear_each_other():
+    frames = spoken("banana and cherry")[: 80 * FRAME].reshape(-1, FRAME)
+    alone, beside, other = SpeechDetector(), SpeechDetector(), SpeechDetector()
+    expected = [alone.is_speech(frame) for frame in frames]
+    heard = [(other.is_speech(frame * 0), beside.is_speech(frame))[1] for frame in frames]
+    assert heard == expected and any(expected)

@@ -61,9 +61,10 @@ class Stream:
     def skip_to(self, frame: int) -> None:
         """Nothing was captured until then."""
         if frame > self.length:
-            missing = min(frame - self.length, len(self._frames))
-            self.length = frame - missing
-            self.add(np.zeros((missing, *self._frames.shape[1:]), np.float32), masked=True)
+            first, self.length = self.length, frame
+            rows = self._rows(first, frame)
+            self._frames[rows], self._levels[rows] = 0, SILENCE_DB
+            self._masked[rows], self._speech[rows] = True, False
 
     def holds_louder(self, since_s: float, level_db: float) -> bool:
         """Whether this is a whole recording, with a louder sound still to come."""
