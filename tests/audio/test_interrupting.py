@@ -50,6 +50,7 @@ def test_a_command_silences_the_host_in_time_through_a_late_speaker(table, playe
 @pytest.mark.parametrize(
     "remark", ["Spaghetti.", "I went to the market and we could not find a single ripe melon."]
 )
+@pytest.mark.slow
 def test_after_any_other_word_the_host_says_its_whole_line(table, player, remark):
     sounding = []
 
@@ -71,6 +72,7 @@ def test_after_any_other_word_the_host_says_its_whole_line(table, player, remark
     assert sounding[0] < sounding[1] < 1.3 * sounding[0]
 
 
+@pytest.mark.slow
 def test_the_host_neither_obeys_nor_pauses_for_itself(table):
     table.simulate(monologue(table, minutes=0.7), threads())
     said = " ".join(event["text"] for event in table.events if event["event"] == "say")

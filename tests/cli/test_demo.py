@@ -14,6 +14,7 @@ from lab.process import read_events, run
 from tests.conftest import ROOT
 
 
+@pytest.mark.slow
 def test_the_demo_plays_to_a_winner_with_a_lightning_card(tmp_path):
     log, sound = tmp_path / "events", tmp_path / "game.wav"
     result = run("demo", "--seed", 1, "--target", 4, "--events", log, "--out", sound)

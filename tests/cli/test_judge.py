@@ -72,6 +72,7 @@ def test_a_batch_gives_one_line_a_case_and_goes_on_after_a_bad_one(folder):
     assert all(cause in each["error"] for cause, each in zip(causes, bad, strict=True))
 
 
+@pytest.mark.slow
 def test_damaged_files_get_a_verdict_or_an_error_within_time_and_memory(folder):
     rng, cases = random.Random(0), []
     for number in range(24):

@@ -240,6 +240,7 @@ def test_a_stopped_host_is_reported(flags, screens):
 
 
 @pytest.mark.slow
+@pytest.mark.slow
 def test_firefox_plays_a_card(flags, tmp_path):
     (tmp_path / "profile").mkdir()
     with Host("--text", *TEAMS, *flags()) as host, firefox(tmp_path / "profile") as fox:

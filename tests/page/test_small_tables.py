@@ -35,6 +35,7 @@ def test_the_sheeps_word_reaches_no_screen_until_a_lone_players_is_out(flags, sc
         expect(game.tv.locator("#standings .winner")).to_contain_text("Ana")
 
 
+@pytest.mark.slow
 def test_the_wolf_wins_on_every_screen(flags, screens):
     with Host("--teams", "Ana,Ben", *flags) as host:
         game = seated(host, screens, "Ana", "Ben")

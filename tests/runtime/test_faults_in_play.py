@@ -39,13 +39,14 @@ def children(host, word):
     return [child for child in ids if word in Path(f"/proc/{child}/cmdline").read_text()]
 
 
+@slow
 @pytest.mark.parametrize(
     ("strike", "mend", "complaint"),
     [
         ("unplug_microphone", "replug_microphone", "no microphone"),
-        pytest.param("unplug_speaker", "replug_speaker", "lost the speaker", marks=slow),
-        pytest.param("stop", "start", EITHER, marks=slow),
-        pytest.param("freeze", "thaw", EITHER, marks=slow),
+        ("unplug_speaker", "replug_speaker", "lost the speaker"),
+        ("stop", "start", EITHER),
+        ("freeze", "thaw", EITHER),
     ],
 )
 def test_a_device_goes_away_during_a_shout(party, strike, mend, complaint):
@@ -83,6 +84,7 @@ def test_the_box_waits_for_a_microphone_that_is_absent_at_boot(party):
     finishes_unharmed(game)
 
 
+@pytest.mark.slow
 def test_a_microphone_muted_from_the_start_is_mentioned(party):
     class Muted(VirtualDevice):
         def start(self):

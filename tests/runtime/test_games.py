@@ -58,6 +58,7 @@ def test_two_teams_play_a_miss_a_lightning_chain_and_a_match_with_piper(party, t
     assert sum(each["verdict"] != "unsure" for each in replayed) >= 5
 
 
+@pytest.mark.slow
 def test_three_players_take_speaker_turns_with_the_system_voice(party):
     flags = ["--teams", "Ana,Ben,Cleo", "--no-tutorial", "--target", 1, "--voice", "system"]
     game = party(VirtualDevice(), *flags, "--judge", "turns", misses=["A fruit"], lightning=False)

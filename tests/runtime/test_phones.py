@@ -166,6 +166,7 @@ def test_phones_carry_on_when_the_rooms_microphone_is_unplugged(voice):
 
 
 @pytest.mark.parametrize("listens", [pytest.param(False, marks=pytest.mark.slow), True])
+@pytest.mark.slow
 def test_a_command_is_its_phones_players_and_stops_the_host(voice, listens):
     phones = {"Cleo": Phone()}
     table = PhoneTable(voice, phones, *SHEEP, listens=listens)

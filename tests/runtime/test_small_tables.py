@@ -34,6 +34,7 @@ class Witnessed(Players):
 
 
 @pytest.mark.parametrize("team", [("Ana",), pytest.param(("Ana", "Ben"), marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_every_verdict_is_right_and_most_come_from_the_ear(team):
     rng, events = Random(1), []
     options = Options("en", (team,), house=House(target=9), tutorial=False)

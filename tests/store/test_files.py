@@ -162,6 +162,7 @@ def test_with_nowhere_to_write_the_game_goes_on_with_one_warning(deck, tmp_path)
     assert printed.count("I can't save") == 1 and "Victory" in printed
 
 
+@pytest.mark.slow
 def test_mangled_files_give_a_notice_or_a_playable_game():
     def capped():
         resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))

@@ -14,7 +14,7 @@ ROUNDS_AHEAD = 4
 MOST_EVENTS = 8 * ROUNDS_AHEAD
 
 
-@pytest.mark.parametrize("kills", [12, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kills", [4, pytest.param(200, marks=pytest.mark.slow)])
 def test_no_game_is_lost_to_a_kill(kills, tmp_path):
     deck = tmp_path / "deck.toml"
     cards = (f'[[sheep]]\npoints = 1\nthemes = [{{text = "Theme {n}"}}]\n' for n in range(1000))

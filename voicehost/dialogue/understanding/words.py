@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 Words = tuple[str, ...]
 # From one word to before another.
 Stretch = tuple[int, int]
 
 
+@lru_cache(maxsize=4096)  # the phrasebook folds each word dozens of times
 def fold(text: str) -> str:
     """Without case, accents or punctuation."""
     plain = unicodedata.normalize("NFKD", text.casefold().replace("œ", "oe"))
