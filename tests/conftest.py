@@ -13,9 +13,6 @@ ROOT = Path(__file__).resolve().parent.parent
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-# librosa would spend half a minute compiling what these tests never call.
-os.environ["NUMBA_DISABLE_JIT"] = "1"
-
 # Its converted folder. `scripts/test --parakeet` fetches one.
 PARAKEET = "VOICEHOST_PARAKEET"
 
