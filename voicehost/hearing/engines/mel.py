@@ -27,8 +27,7 @@ def _mel_power(padded: Samples, window: Samples, bands: int) -> Samples:
     """(one frame every 10 ms, bands)."""
     frames = np.lib.stride_tricks.sliding_window_view(padded, len(window))[::HOP][:-1]
     power = np.abs(np.fft.rfft(frames * window)).astype(np.float32) ** 2
-    # einsum keeps clear of the BLAS threads, which would spin beside the recogniser's own.
-    return np.asarray(np.einsum("bf,tf->tb", _filters(bands, len(window)), power))
+    return np.asarray(power @ _filters(bands, len(window)).T)
 
 
 def whisper_mel(samples: Samples, bands: int = 80) -> Samples:
