@@ -55,6 +55,23 @@ def test_a_theme_added_before_the_game_is_dealt_once():
     assert GRANDMA not in dict(dealt(table, 12))
 
 
+def test_a_banned_theme_of_our_own_is_kept_until_its_ban_is_lifted():
+    def comes_up(themes):
+        return Table.started(themes=themes).game.theme.text == GRANDMA
+
+    table = Table.started(themes=Themes(banned=("theme 9",)))
+    table.type(f"add a theme: {GRANDMA}")
+    table.miss()
+    table.say("never that one again", "yes")
+    banned = table.evening.themes
+    assert not comes_up(banned)
+    table.say("lift that ban")
+    assert table.evening.themes.banned == ("theme 9",) and comes_up(table.evening.themes)
+    table = Table.started(themes=banned)
+    table.type(f"remove the theme: {GRANDMA}")
+    assert table.evening.themes == Themes(banned=("theme 9",))
+
+
 def test_a_dilemma_of_our_own_refuses_the_joker():
     table = Table.started()
     table.type("add a theme: Cats or dogs?")

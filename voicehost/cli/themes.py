@@ -43,10 +43,10 @@ def remove(
     themes = _read()
     texts = _texts(themes)
     places = {_place(each, texts) for each in which}
-    own = tuple(each for i, each in enumerate(themes.own) if i not in places)
+    gone = [each for i, each in enumerate(themes.own) if i in places]
     banned = tuple(t for i, t in enumerate(themes.banned, len(themes.own)) if i not in places)
     try:
-        ThemeStore([]).change(themes, replace(themes, own=own, banned=banned))
+        ThemeStore([]).change(themes, replace(themes, banned=banned).without(gone))
     except OSError as error:
         raise Failure(f"{folders.state()}: {error.strerror}. Check its permissions.") from error
     for place in sorted(places):

@@ -1,6 +1,6 @@
 """The themes that the table has written, and those that it never wants again."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -25,8 +25,16 @@ class OwnTheme:
 class Themes:
     # Oldest first.
     own: tuple[OwnTheme, ...] = ()
-    # By `Theme.identity`.
+    # A deck's by `Theme.identity`, and the table's own by their text.
     banned: tuple[str, ...] = ()
+
+    def without(self, gone: Collection[OwnTheme]) -> "Themes":
+        """A theme takes its ban with it."""
+        texts = {each.theme.text for each in gone}
+        return Themes(
+            tuple(each for each in self.own if each not in gone),
+            tuple(text for text in self.banned if text not in texts),
+        )
 
     def changed(self, before: "Themes", after: "Themes") -> "Themes":
         """With the same change made, and whatever another program has changed left alone."""

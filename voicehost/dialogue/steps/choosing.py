@@ -9,7 +9,7 @@ from voicehost.dialogue.evening import Evening
 from voicehost.dialogue.intent import Intent, Test, open_table
 from voicehost.dialogue.script import Script
 from voicehost.dialogue.settings import House
-from voicehost.dialogue.steps import cards, dealing, own_themes, takeback
+from voicehost.dialogue.steps import cards, dealing, takeback
 from voicehost.dialogue.steps.dealing import less
 from voicehost.dialogue.understanding import Command
 from voicehost.dialogue.understanding.packs import packs_named, title
@@ -170,8 +170,9 @@ def ban(script: Script, command: Command) -> None:
     if answer is None or among_three:
         raise Illegal("not_now")
     theme = answer.theme
-    if not own_themes.discard(script, theme):
-        script.change(themes=replace(themes, banned=less((*themes.banned, theme.identity))))
+    own = {each.theme.identity: each.theme.text for each in themes.own}
+    banned = less((*themes.banned, own.get(theme.identity, theme.identity)))
+    script.change(themes=replace(themes, banned=banned))
     in_play = answer is in_hand and isinstance(evening.asking, questions.Ready)
     may_stay = in_play and evening.way.has_opponents
     script.say("banned_after_this" if may_stay else "banned", theme=quoted(theme))

@@ -48,11 +48,12 @@ def slip_in(script: Script) -> None:
 def _own_cards(evening: Evening) -> Iterator[Card]:
     if dealing.is_barred(evening, OWN):
         return
+    banned = evening.themes.banned
     for each in evening.themes.own:
         to_its_author = evening.way.has_opponents and each.author in evening.game.playing
         unfit = each.cheeky and dealing.child_present(evening)
-        played = each.theme.identity in evening.slipped_in
-        if each.lang == evening.lang and not (to_its_author or unfit or played):
+        spent = each.theme.identity in evening.slipped_in or each.theme.text in banned
+        if each.lang == evening.lang and not (to_its_author or unfit or spent):
             yield Card("sheep", OWN_POINTS, (each.theme,))
 
 

@@ -111,16 +111,15 @@ def heard_right(script: Script, _: Command) -> None:
 
 def heard_wrong(script: Script, command: Command) -> None:
     asking = script.asked(questions.ThemeRight)
-    discard(script, asking.theme)
+    _discard(script, asking.theme)
     script.say("theme_removed")
     script.ask(questions.NewTheme(asking.back) if command.intent == "no" else asking.back)
 
 
-def discard(script: Script, theme: Theme) -> bool:
+def _discard(script: Script, theme: Theme) -> None:
     themes = script.evening.themes
-    own = tuple(each for each in themes.own if each.theme.identity != theme.identity)
-    script.change(themes=replace(themes, own=own))
-    return own != themes.own
+    gone = [each for each in themes.own if each.theme.identity == theme.identity]
+    script.change(themes=themes.without(gone))
 
 
 def remove(script: Script, command: Command) -> None:
@@ -144,7 +143,7 @@ def remove(script: Script, command: Command) -> None:
     elif command.text and script.pressed and not script.checked:
         script.ask(questions.Check(script.interrupt(), command))  # a finger slips
     else:
-        discard(script, themes[text])
+        _discard(script, themes[text])
         key = "theme_removed_named" if command.text else "theme_removed"
         script.say(key, theme=quoted(themes[text]))
 
