@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from operator import eq
 
 import numpy as np
 import pytest
@@ -119,11 +120,16 @@ def test_parakeet_reads_sentences(corpus, parakeet, lang, most):
 
 
 def test_parakeet_settles_unlisted_turns_that_the_ear_cannot(corpus, parakeet):
-    def turns(engine):
-        return errors(judged(corpus, lambda stage, team: stage.turns(team), 24, engine, listed=0))
+    """On these telephone voices it gains about one scene in twelve, so it takes many to show."""
 
-    (alone, _), (witnessed, wrong) = turns(None), turns(parakeet)
-    assert witnessed < alone and wrong <= 1
+    def turns(engine):
+        cases = [*judged(corpus, lambda stage, team: stage.turns(team), 144, engine, listed=0)]
+        named = sum(sum(map(eq, scene.words, found.heard)) for scene, found in cases)
+        return *errors(cases), named
+
+    (alone, _, named_alone), (witnessed, wrong, named) = turns(None), turns(parakeet)
+    assert witnessed < alone and wrong <= 5
+    assert named >= 1.5 * named_alone
 
 
 def test_an_utterance_longer_than_parakeets_window_loses_no_word(corpus, parakeet):
