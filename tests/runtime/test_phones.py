@@ -150,6 +150,27 @@ def test_with_no_other_microphone_a_lost_phone_leads_to_a_question(voice, card):
     assert verdicts(table) == []
 
 
+def test_a_shout_that_came_whole_is_ruled_on_though_its_phone_stalls_while_it_is_judged(voice):
+    phones = pair()
+    table = PhoneTable(voice, phones, *SHEEP)
+    submit = table.room.threads.submit
+
+    def slowly(job):
+        future, done_s = submit(job), table.now_s() + 3.5
+        future.done = lambda: table.now_s() > done_s
+        return future
+
+    def script():
+        yield from to_the_shout(table)
+        table.room.threads.submit = slowly
+        table.say(words(Ana="watermelon", Ben="banana"))
+        phones["Ana"].stalls_s = table.now_s() + 2.2
+        yield "verdict"
+
+    table.run(script(), longest_s=30)
+    assert verdicts(table) == [("different", "chorus")]
+
+
 def test_phones_carry_on_when_the_rooms_microphone_is_unplugged(voice):
     table = PhoneTable(voice, pair(), *SHEEP, listens=True)
 

@@ -103,7 +103,7 @@ def _through(
     with suppress(PhoneLost):
         usable = room_listens and not room.fault
         if phones := (yield from room.phones.for_answer(listen.ids, opens_s, usable)):
-            heard = yield from phones.during(hear(phones))
+            heard = yield from phones.during(hear(phones), room.threads)
             if not phones.has_a_dead_channel:
                 return heard
     return (yield from hear(room.microphone)) if room_listens else None

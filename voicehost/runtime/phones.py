@@ -21,7 +21,7 @@ from voicehost.referee.commands import Voices
 from voicehost.runtime.microphone import Microphone
 from voicehost.runtime.replies import Replies
 from voicehost.runtime.speech_output import SpeechOutput
-from voicehost.runtime.threads import HearingFailed
+from voicehost.runtime.threads import HearingFailed, Threads
 
 T = TypeVar("T")
 
@@ -84,11 +84,15 @@ class PhoneMicrophone(Microphone):
             self._unheard.discard(player)
         return sound
 
-    def during(self, task: Task[T]) -> Task[T]:
+    def during(self, task: Task[T], threads: Threads) -> Task[T]:
         """For an answer, whose cue ended `_LEAD_S` after this microphone's start."""
         since_s = self.now_s + _LEAD_S + _REACTION_S
         while True:
-            self.catch_up(_arrived_s(self._phones, self._lags_s, since_s))
+            try:
+                self.catch_up(_arrived_s(self._phones, self._lags_s, since_s))
+            except PhoneLost:
+                if not threads.jobs_awaited:  # or what has come may yet prove to be all of it
+                    raise
             try:
                 next(task)
             except StopIteration as stop:

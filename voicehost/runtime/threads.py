@@ -4,6 +4,7 @@ The game needs only the ear. The recogniser is loaded behind it, and one that fa
 the table waiting gives way to the next best.
 """
 
+import math
 import sys
 import threading
 import time
@@ -49,6 +50,7 @@ class Threads:
         self._engine: Engine | None = None
         self._lang, self._late, self._failed = "", 0, frozenset[str]()
         self._told = False
+        self.jobs_awaited = 0
         # What the players are yet to be told, by the keys of the lines.
         self.notices: list[str] = []
 
@@ -57,14 +59,20 @@ class Threads:
 
     def run(self, job: Callable[[], T]) -> Task[T]:
         future = self.submit(job)
-        try:
-            while not future.done():
-                yield
-        finally:
-            future.cancel()  # if the conversation has moved on
+        yield from self._await(future)
         if future.exception():
             raise HearingFailed
         return future.result()
+
+    def _await(self, future: Future[T], longest_s: float = math.inf) -> Task[None]:
+        due_at = time.monotonic() + longest_s
+        self.jobs_awaited += 1
+        try:
+            while not future.done() and time.monotonic() < due_at:
+                yield
+        finally:
+            self.jobs_awaited -= 1
+            future.cancel()  # if it is late, or the conversation has moved on
 
     def engine(self, lang: str) -> Engine | None:
         if lang != self._lang and not (self._engine and self._engine.kind != "vosk"):
@@ -81,12 +89,7 @@ class Threads:
         if engine is None or (self._late and self._recogniser.busy):
             return None
         future = self._recogniser.submit(partial(job, engine))
-        due_at = time.monotonic() + PATIENCE_S + _PATIENCE_A_SECOND * seconds
-        try:
-            while not future.done() and time.monotonic() < due_at:
-                yield
-        finally:
-            future.cancel()
+        yield from self._await(future, PATIENCE_S + _PATIENCE_A_SECOND * seconds)
         if future.done() and not future.cancelled() and not future.exception():
             self._late = 0
             return future.result()
