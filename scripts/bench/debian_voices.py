@@ -12,4 +12,8 @@ def main(argv: list[str]) -> None:
     parser.add_argument("new", type=Path, help="the folder to make")
     parser.add_argument("folders", type=Path, nargs="*", help="whose takes it need not repeat")
     options = parser.parse_args(argv)
-    debian.build(options.new, [clip for each in options.folders for clip in all_clips(each)])
+    known = [clip for each in options.folders for clip in all_clips(each)]
+    try:
+        debian.build(options.new, known)
+    except FileNotFoundError as error:
+        parser.error(f"{error.filename} is missing: install the packages that --help lists")
