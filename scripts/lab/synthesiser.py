@@ -53,10 +53,12 @@ def render(text: str, voice: str, lang: str, slowness: float) -> Samples:
 
         folder = os.environ.get("VOICEHOST_KOKORO")
         return kokoro.kokoro(Path(folder) if folder else kokoro.fetched()).read(text, lang, name)
-    if engine == "piper":
+    if engine in ("piper", "steady-piper"):
         from piper import SynthesisConfig
 
-        chunks = list(_piper(name, lang).synthesize(text, SynthesisConfig(length_scale=slowness)))
+        noise = None if engine == "piper" else 0.0  # with none, every take is the same
+        config = SynthesisConfig(length_scale=slowness, noise_scale=noise, noise_w_scale=noise)
+        chunks = list(_piper(name, lang).synthesize(text, config))
         sound = np.concatenate([chunk.audio_float_array for chunk in chunks])
         return soxr.resample(sound, chunks[0].sample_rate, HEARING_RATE)
     if engine == "flite":

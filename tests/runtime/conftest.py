@@ -53,13 +53,10 @@ class Scripted(Players):
 
 @pytest.fixture(scope="session")
 def speak():
-    """Flite's voices, which say a thing the same way every time."""
+    """A voice for each player, which says a thing the same way every time."""
 
-    def together(lines):
-        voices = ("rms", "slt", "awb")
-        takes = [
-            synthesiser.say(text, f"flite:{voices[i]}", "en") for i, (_, text) in enumerate(lines)
-        ]
+    def together(lines, lang="en", voices=("flite:rms", "flite:slt", "flite:awb")):
+        takes = [synthesiser.say(text, voices[i], lang) for i, (_, text) in enumerate(lines)]
         return np.sum([np.pad(t, (0, max(map(len, takes)) - len(t))) for t in takes], axis=0)
 
     return together

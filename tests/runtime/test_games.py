@@ -3,21 +3,20 @@
 import json
 import os
 import time
-from contextlib import closing
+from functools import partial
 from pathlib import Path
 from random import Random
 
 import psutil
 import pytest
 
+from lab import synthesiser
 from lab.guests import Guests
 from lab.party import Party
 from lab.process import TEAMS, Host, run
 from lab.virtual_device import VirtualDevice, room_response
 from tests.conftest import PARAKEET
 from voicehost import downloads
-from voicehost.simulation.voices import synthetic_voices
-from voicehost.voice import Voice
 
 
 def verdicts(host):
@@ -84,18 +83,17 @@ def test_a_game_through_a_late_speaker_and_a_48_khz_stereo_microphone(party):
 
 @pytest.mark.real_time
 @pytest.mark.parametrize(("lang", "teams"), [("en", TEAMS[1]), ("fr", "Anna,Paul/Chloé,Hugo")])
-def test_a_whole_game_with_parakeet_on_our_own_cards(parakeet, lang, teams):
+def test_a_whole_game_with_parakeet_on_our_own_cards(parakeet, speak, lang, teams):
     flags = ["--lang", lang, "--teams", teams, "--no-tutorial", "--target", 2, "--seed", 1]
     flags += ["--voice", "system" if lang == "fr" else "piper", "--model", os.environ[PARAKEET]]
     players = Guests(Random(0), lang, commands={})
-    with (
-        closing(Voice("system" if lang == "fr" else "piper", downloads.voice_path)) as voice,
-        VirtualDevice(room=room_response()) as card,
-        Host(*flags, env=card.environment()) as host,
-    ):
-        over = Party(
-            host, card, players, synthetic_voices(voice, lang, Random(0))
-        ).play_to_the_end()
+    # The ear is wrong on Flite and eSpeak several times as often as on people.
+    voices = ("steady-piper:ljspeech", "steady-piper:john")
+    for name in voices:
+        synthesiser.render("1", name, lang, 1)  # it loads now, and not in the middle of a count
+    with VirtualDevice(room=room_response()) as card, Host(*flags, env=card.environment()) as host:
+        party = Party(host, card, players, partial(speak, lang=lang, voices=voices))
+        over = party.play_to_the_end()
         print(host.printed)
     assert over["winners"] and players.wronged == []
     assert any(event["by"] != "table" for event in host.seen("verdict"))
