@@ -32,6 +32,8 @@ SCENES = {
     "shout, unlisted": (200, 0),
     "shout, one word unlisted": (200, 0),
     "shout, French, unlisted": (200, 0),
+    "shout, several words": (400, 0),
+    "shout, French, several words": (300, 0),
     "a microphone each, two players": (250, 120),
     "a microphone each, three players": (120, 0),
     "a microphone each, French": (250, 120),

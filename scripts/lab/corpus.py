@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import combinations
 from pathlib import Path
 from typing import Literal
 
@@ -152,7 +153,7 @@ class Corpus:
             for clip in self._by_its_speakers
             if (clip.word in own if clip.kind == "rhymes" else split_of(clip.word) == split)
         ]
-        self.by_word = cache(self._by_word)
+        self.by_word, self.by_pair = cache(self._by_word), cache(self._by_pair)
 
     def _by_word(self, lang: str, kind: str = "calm") -> dict[str, list[Clip]]:
         words = defaultdict(list)
@@ -160,6 +161,15 @@ class Corpus:
             if (clip.lang, clip.kind) == (lang, kind):
                 words[clip.word].append(clip)
         return dict(words)
+
+    def _by_pair(self, lang: str) -> list[list[tuple[Clip, Clip]]]:
+        """For any two speakers who recorded several words in common, their takes of those."""
+        pairs = defaultdict(list)
+        for clips in self.by_word(lang).values():
+            takes = {clip.speaker: clip for clip in clips}
+            for one, other in combinations(sorted(takes), 2):
+                pairs[one, other].append((takes[one], takes[other]))
+        return [takes for takes in pairs.values() if len(takes) > 1]
 
     def takes_of(self, word: str) -> list[Clip]:
         """By this side's speakers, whichever side the word is on."""

@@ -64,7 +64,7 @@ COMMANDS = {
 }
 # The log odds from which a verdict is given: about four chances in five. There are too few
 # errors to place them by. An odd voice hides among three, and a turn may hold an unlisted rhyme.
-VERDICT_AT = {"shout": 1.4, "shout_of_three": 1.8, "turns": 1.5, "apart": 1.5, "witness": 1.4}
+VERDICT_AT = {"shout": 1.4, "shout_of_three": 1.6, "turns": 1.5, "apart": 1.5, "witness": 1.4}
 # The share of matches that may be ruled a miss in lightning, where that ends the chain.
 LOST_IN_LIGHTNING = 0.003
 

@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 
 from lab.corpus import Corpus
-from lab.mixer import Mixer, gain, loudness
+from lab.mixer import Mixer, audible, gain, loudness
 from voicehost.audio.samples import HEARING_RATE, Samples
 from voicehost.simulation.players import Lines, Players
 
 # The recorded words that are commands, for each that the players need.
 COMMANDS = {"ready": "go", "bank_or_risk": "stop"}
-AUDIBLE_DB = -25
 PLAYERS_LOUDNESS = 0.08
 # The room's noise lies this far below the players, and its remarks and laughs this far.
 NOISE_DB, REMARKS_DB, REMARK_EVERY_S = -20, -10, 15
@@ -54,14 +53,6 @@ class Guests(Players):
         by_ear = sum(count for name, count in self.tally.items() if "table" not in name)
         wrong = f"{len(self.wronged)} of {by_ear} by ear were wrong"
         return f"verdicts: {dict(sorted(self.tally.items()))}; {wrong}"
-
-
-def audible(samples: Samples) -> Samples:
-    """From the first to the last 10 ms within AUDIBLE_DB of the loudest."""
-    step = HEARING_RATE // 100
-    levels = samples[: len(samples) // step * step].reshape(-1, step).std(axis=1)
-    loud = np.flatnonzero(levels > levels.max() * gain(AUDIBLE_DB))
-    return samples[loud[0] * step : (loud[-1] + 1) * step]
 
 
 def known_words(corpus: Corpus) -> dict[str, list]:

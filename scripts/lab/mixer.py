@@ -12,6 +12,8 @@ from voicehost.audio.samples import HEARING_RATE, Samples
 T = TypeVar("T")
 Range = tuple[float, float]
 
+AUDIBLE_DB = -25
+
 
 class Surroundings(Protocol):
     noises: Sequence[Samples]
@@ -30,6 +32,14 @@ def loudness(samples: Samples) -> float:
     frames = samples[: len(samples) // 320 * 320].reshape(-1, 320)
     power = (frames.astype(np.float64) ** 2).mean(axis=1)
     return float(np.sqrt(power[power >= power.max() / 100].mean())) + 1e-9
+
+
+def audible(samples: Samples) -> Samples:
+    """From the first to the last 10 ms within AUDIBLE_DB of the loudest."""
+    step = HEARING_RATE // 100
+    levels = samples[: len(samples) // step * step].reshape(-1, step).std(axis=1)
+    loud = np.flatnonzero(levels > levels.max() * gain(AUDIBLE_DB))
+    return samples[loud[0] * step : (loud[-1] + 1) * step]
 
 
 def through(room: Samples, samples: Samples) -> Samples:

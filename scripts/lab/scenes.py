@@ -9,7 +9,7 @@ import soxr
 
 from lab import manners, mumbling
 from lab.corpus import Clip, Corpus
-from lab.mixer import Mixer, gain, loudness
+from lab.mixer import Mixer, audible, gain, loudness
 from voicehost.audio.samples import HEARING_RATE, Samples
 from voicehost.rules.verdicts import Question
 from voicehost.text.matching import bare
@@ -95,6 +95,30 @@ class Stage(Mixer):
         question = Question(lang, players, tuple((self.spelling(str(a), lang),) for a in answers))
         spoken = tuple(self.spelling(clip.word, lang) for clip in clips)
         return Team([clip.samples for clip in clips], spoken, question)
+
+    def _phrase(self, lang: str) -> list[tuple[Clip, Clip]]:
+        """One to three words, each as two speakers said it."""
+        pairs = self.surroundings.by_pair(lang)
+        weights = np.array([*map(len, pairs)])
+        takes = pairs[self.rng.choice(len(pairs), p=weights / weights.sum())]
+        order = np.resize(self.rng.permutation(len(takes)), self.pick([1, 2, 2, 2, 3]))
+        return [takes[at][:: 1 if order[0] % 2 else -1] for at in order]
+
+    def phrases(self, agree: bool, lang: str) -> Team:
+        """Two players whose answers may have several words. Those that differ share none."""
+        while True:
+            first, second = zip(*self._phrase(lang), strict=True)
+            other = [clip for clip, _ in self._phrase(lang)]
+            words = [[self.spelling(clip.word, lang) for clip in each] for each in (first, other)]
+            if other[0].speaker != first[0].speaker and not {*words[0]} & {*words[1]}:
+                break
+        said = first, second if agree else other
+        voices = [np.concatenate([audible(clip.samples) for clip in each]) for each in said]
+        usual, odd = map(" ".join, words)
+        spare = self.team(True, 1, lang).question.answers[: LISTED - 2]
+        spare = [each for each in spare if each[0] not in words[0] + words[1]]
+        question = Question(lang, 2, ((usual,), (odd,), *spare))
+        return Team(voices, (usual, usual if agree else odd), question)
 
     def tracks(self, team: Team, late_s: float = 0.0) -> list[Samples]:
         """With `late_s`, one voice starts that long after the first of the others."""
@@ -210,6 +234,8 @@ ROWS: dict[str, Row] = {
     "shout, unlisted": _shout(listed=0),
     "shout, one word unlisted": _shout(listed=1),
     "shout, French, unlisted": _shout(lang="fr", listed=0),
+    "shout, several words": lambda s, agree: s.shout(s.phrases(agree, "en")),
+    "shout, French, several words": lambda s, agree: s.shout(s.phrases(agree, "fr")),
     "a microphone each, two players": _apart(),
     "a microphone each, three players": _apart(players=3),
     "a microphone each, French": _apart(lang="fr"),

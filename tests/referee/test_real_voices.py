@@ -13,6 +13,7 @@ from lab.command_scenes import across_the_room, plain, stage_for, written
 from lab.corpus import Corpus
 from tests import real_voices
 from tests.utterances import referee, whisper
+from voicehost.rules.verdicts import chain_doubts
 
 CASES = 48
 
@@ -66,6 +67,16 @@ def test_lightning_faults_are_caught(corpus, make, most_missed):
     cases = list(judged(corpus, make, CASES // 2, lightning=True))
     missed, passed = errors(cases)
     assert missed <= most_missed and passed <= 1
+
+
+def test_a_chain_passes_most_matches_unasked_and_stops_most_misses(corpus):
+    passed = Counter(
+        scene.truth
+        for scene, found in judged(corpus, lambda stage, team: stage.shout(team), lightning=True)
+        if found.verdict in ("same", "unsure") and not chain_doubts([found])
+    )
+    print(passed)
+    assert passed["same"] >= 22 and passed["different"] <= 10
 
 
 def test_one_voice_alone_is_no_match(corpus):
