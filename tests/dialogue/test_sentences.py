@@ -47,6 +47,22 @@ def test_both_of_two_requests_are_met():
     assert "Ana and Ben: 1 point" in deciding().say("Bank, and tell me the score.")
 
 
+@pytest.mark.parametrize(
+    ("lang", "line"),
+    [
+        ("en", "wait, what's the score"),
+        ("en", "hold on, say that again"),
+        ("en", "bank, who's winning"),
+        ("en", "faster, louder"),
+        ("fr", "attends, tu peux répéter"),
+        ("fr", "attendez, moins vite"),
+    ],
+)
+def test_a_comma_between_two_phrases_may_be_left_out(lang, line):
+    said = deciding(lang=lang).say(line.replace(",", ""))
+    assert said and said == deciding(lang=lang).say(line)
+
+
 def test_the_count_comes_last_whatever_the_order():
     table = Table.started()
     assert table.say("We're ready, and louder please.") == "Louder, like this. 1, 2, 3"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import permutations, product
+from itertools import pairwise, permutations, product
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
@@ -159,7 +159,7 @@ class Phrasebook:
             or self._with_blanks(text, words, cores, intents, table)
         )
         if not isinstance(found, Command):
-            found = self._several(words, padding, intents) or found
+            found = self._several(text, padding, intents) or found
         found = found or self._misspelt(words, cores, intents)
         if found is None:
             return None
@@ -280,22 +280,29 @@ class Phrasebook:
         return doubtful[0] if doubtful else None
 
     def _several(
-        self, words: Words, padding: set[Stretch], intents: Sequence[str]
+        self, text: str, padding: set[Stretch], intents: Sequence[str]
     ) -> Command | Miss | None:
-        """Commands in a row, as when two players answer at once."""
-        reached: dict[int, tuple[Command, ...]] = {0: ()}
+        """Commands in a row, as when two players answer at once, or a comma was left out."""
+        words, spans = words_of(text), word_spans(text)
+        # For each word, the fewest commands that lead up to it, by where each ends in the text.
+        reached: dict[int, dict[int, Command]] = {0: {}}
         for start in range(len(words)):
             last = min(start + self._longest, len(words))
             for end in range(last, start, -1) if start in reached else ():
                 command = self._exactly(words[start:end], intents)
                 if command or (start, end) in padding:
-                    found = (*reached[start], command) if command else reached[start]
+                    found = reached[start] | ({spans[end - 1].end(): command} if command else {})
                     reached[end] = min(reached.get(end, found), found, key=len)
         asked = reached.get(len(words))
         if not asked:
             return None
-        first = min(asked, key=lambda command: command.everyday)
-        return first if all(map(first.agrees_with, asked)) else Miss("both")
+        first = min(asked.values(), key=lambda command: command.everyday)
+        if all(map(first.agrees_with, asked.values())):
+            return first
+        # A comma would turn "no joker" round.
+        cuts = [end for end, command in [*asked.items()][:-1] if command.intent != "no"]
+        cuts = [end for end in cuts if text[end].isspace()]
+        return Miss("both", clause=",".join(text[i:j] for i, j in pairwise((0, *cuts, None))))
 
     def _misspelt(
         self, words: Words, cores: list[Stretch], intents: Sequence[str]

@@ -127,7 +127,8 @@ class Miss:
     """A line that is no command.
 
     talk: not meant for the host. unclear: meant for it, and `wanted` is its best guess.
-    both: two replies that disagree. about: asks about `wanted`, or denies it.
+    both: two replies that differ, which `clause` parts by commas.
+    about: asks about `wanted`, or denies it.
     not_now: plainly `wanted`, which is not open. who: `wanted` needs a player, and `text` is none.
     cannot: a request for something that the host does not do; `wanted` is the nearest that it does.
     remark: typed where a secret answer might have been, and not kept as one.

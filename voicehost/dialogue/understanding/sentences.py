@@ -44,6 +44,8 @@ def understand(
     whole, text = read(heard, intents, table, classify), tidy(heard.readings[0].text)
     if heard.readings[0].guessed:
         return (whole,)
+    if isinstance(whole, Miss) and whole.kind == "both":
+        text = whole.clause or text
 
     def read_clause(clause: str) -> Meant:
         return replace(read(heard.saying(clause), intents, table, classify), clause=clause)
