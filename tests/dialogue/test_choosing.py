@@ -68,6 +68,23 @@ def test_packs_and_topics_are_chosen_together(lang, lines, packs):
 
 
 @pytest.mark.parametrize(
+    ("lang", "about_the_room", "about_the_cards"),
+    [
+        ("en", "turn the music off", "no music cards"),
+        ("en", "switch the film off", "switch the film cards off"),
+        ("en", "take the drinks out", "take the drinks questions out"),
+        ("fr", "enlève la musique", "enlève les cartes musique"),
+    ],
+)
+def test_a_thing_in_the_room_is_no_pack(lang, about_the_room, about_the_cards):
+    table = shipped(lang)
+    table.say("Ana", about_the_room)
+    assert not table.evening.house.packs_left_out
+    table.say(about_the_cards)
+    assert table.evening.house.packs_left_out
+
+
+@pytest.mark.parametrize(
     ("lang", "off", "on"),
     [
         ("en", "no lightning cards", "bring back the lightning cards"),

@@ -10,7 +10,7 @@ from text_to_num import text2num
 from voicehost import lang as language
 from voicehost.dialogue.understanding.meanings import Command, Miss
 from voicehost.dialogue.understanding.names import as_name, match_name, people
-from voicehost.dialogue.understanding.packs import packs_named
+from voicehost.dialogue.understanding.packs import are_packs, packs_named
 from voicehost.dialogue.understanding.words import Words, expand, fold, words_of
 
 BLANKS = (
@@ -74,7 +74,7 @@ def _is_setting(said: str, lang: str) -> bool:
     return len(words_of(said)) < _LONGEST_TOPIC and bool(cued(said, "settings", lang))
 
 
-_NAMED_BY = {"{topic}": _is_topic, "{setting}": _is_setting, "{packs}": packs_named}
+_NAMED_BY = {"{topic}": _is_topic, "{setting}": _is_setting, "{packs}": are_packs}
 
 
 def side_of(text: str, lang: str) -> str:

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from voicehost import lang as language
-from voicehost.dialogue.understanding.words import Words, words_of
+from voicehost.dialogue.understanding.words import Words, phrases_of, words_of
 
 
 def title(pack: str, lang: str) -> str:
@@ -21,6 +21,12 @@ def packs_named(text: str, lang: str) -> tuple[str, ...]:
         named.append(known[words[:length]])
         words = words[length:]
     return tuple(dict.fromkeys(filter(None, named)))
+
+
+def are_packs(text: str, lang: str) -> bool:
+    """ "Turn the music off" is about the room, though music is a topic."""
+    in_the_room = phrases_of(language.read(lang, "commands")["not_packs"])
+    return bool(packs_named(text, lang)) and words_of(text) not in in_the_room
 
 
 def _words(text: str) -> Words:
