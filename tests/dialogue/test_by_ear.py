@@ -40,6 +40,8 @@ def test_it_tells_what_it_last_heard():
         ("en", ["slower", "how fast are you?"], "My speed is 0.85 times the usual."),
         ("en", ["reminders off", "are reminders on?"], "Reminders are off."),
         ("en", ["play to ten", "what's the target?"], "We're playing to 10 points."),
+        ("en", ["how many points do we need to win"], "We're playing to 7 points."),
+        ("fr", ["il faut combien pour gagner"], "On joue en 7 points."),
         ("fr", ["plus vite", "quelle est la vitesse ?"], "Je parle à 1,2 fois"),
     ],
 )
