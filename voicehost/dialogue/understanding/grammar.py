@@ -299,8 +299,8 @@ class Phrasebook:
         first = min(asked.values(), key=lambda command: command.everyday)
         if all(map(first.agrees_with, asked.values())):
             return first
-        # A comma would turn "no joker" round.
-        cuts = [end for end, command in [*asked.items()][:-1] if command.intent != "no"]
+        # A "wait" leads in to the rest. Other words in a row may be one thought: "no joker".
+        cuts = [end for end, command in [*asked.items()][:-1] if command.intent == "wait"]
         cuts = [end for end in cuts if text[end].isspace()]
         return Miss("both", clause=",".join(text[i:j] for i, j in pairwise((0, *cuts, None))))
 

@@ -127,7 +127,7 @@ class Miss:
     """A line that is no command.
 
     talk: not meant for the host. unclear: meant for it, and `wanted` is its best guess.
-    both: two replies that differ, which `clause` parts by commas.
+    both: two replies that differ; `clause` is the line with any comma that it lacked.
     about: asks about `wanted`, or denies it.
     not_now: plainly `wanted`, which is not open. who: `wanted` needs a player, and `text` is none.
     cannot: a request for something that the host does not do; `wanted` is the nearest that it does.
