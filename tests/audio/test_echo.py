@@ -25,7 +25,7 @@ def spoken(text, pitch=1.0):
 
 @pytest.fixture(scope="module")
 def host():
-    return np.pad(spoken(LINE * 3), (HEARING_RATE, 0))[: 16 * HEARING_RATE]
+    return np.pad(spoken(LINE * 4), (HEARING_RATE, 0))[: 16 * HEARING_RATE]
 
 
 def echo_of(sound, delay_s=0.1, seed=0):

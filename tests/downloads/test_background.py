@@ -64,6 +64,5 @@ def test_a_failed_download_is_told_and_tried_again_at_the_next_start(open_voice,
 
 
 def test_with_no_system_voice_the_download_is_waited_for(open_voice, tmp_path, monkeypatch):
-    (tmp_path / "pyttsx3.py").write_text("raise OSError('no eSpeak NG here')")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PATH", str(tmp_path))
     assert open_voice().engine("en") == "piper"

@@ -17,7 +17,6 @@ MAC = {
 
 
 def chosen(monkeypatch, platform, lang, **properties):
-    monkeypatch.setattr(system_worker, "_ESPEAK", False)
     monkeypatch.setattr(system_worker, "sys", SimpleNamespace(platform=platform))
     return system_worker._voice_for(SimpleNamespace(getProperty=properties.__getitem__), lang)
 
@@ -47,3 +46,11 @@ def test_windows_gets_a_voice_of_the_language_or_none(monkeypatch, installed, la
     client = SimpleNamespace(CreateObject=lambda _: SimpleNamespace(GetVoices=lambda: tokens))
     monkeypatch.setitem(sys.modules, "comtypes.client", client)
     assert chosen(monkeypatch, "win32", lang, voice=tokens[0].Id) == name
+
+
+def test_espeak_says_a_sentence_the_same_way_whatever_came_before():
+    def say(sentence, lang):
+        return system_worker._speak(sentence, lang)[0].tobytes()
+
+    first = say("I count to three.", "en")
+    assert say("-w été", "fr") and say("I count to three.", "en") == first

@@ -3,14 +3,14 @@
 With no voice for the language the reply is None, since another language's would be gibberish.
 """
 
+import io
 import locale
+import subprocess
 import sys
 import tempfile
-import threading
 from pathlib import Path
 from typing import Any
 
-import pyttsx3
 import soundfile
 
 from voicehost.audio.samples import Samples
@@ -18,14 +18,11 @@ from voicehost.system import folders
 from voicehost.system.worker import Channel
 
 _WORDS_A_MINUTE = 170
-_ESPEAK = sys.platform not in ("darwin", "win32")
 # Parts of voices' names. The first in a Mac's own list is the novelty voice Albert.
 _GOOD_ON_A_MAC = (".premium.", ".enhanced.", "samantha", "thomas", ".alex", "compact.")
 
 
 def _voice_for(engine: Any, lang: str) -> str | None:
-    if _ESPEAK:
-        return "en-us" if lang == "en" else lang
     if sys.platform == "win32":
         locales = _windows_voices()
     else:
@@ -57,10 +54,17 @@ def _scratch() -> tempfile.TemporaryDirectory[str]:
         return tempfile.TemporaryDirectory()
 
 
-def _speak(sentence: str, lang: str) -> tuple[Samples, int] | None:
+def _by_espeak(sentence: str, lang: str) -> bytes:
+    """Not through pyttsx3, whose eSpeak driver can drop the rate on a busy machine."""
+    voice, rate = "en-us" if lang == "en" else lang, str(_WORDS_A_MINUTE)
+    command = ["espeak-ng", "-v", voice, "-s", rate, "-b", "1", "--stdout"]
+    return subprocess.run(command, input=sentence.encode(), capture_output=True, check=True).stdout
+
+
+def _by_pyttsx3(sentence: str, lang: str) -> bytes | None:
+    import pyttsx3
+
     engine = pyttsx3.Engine()  # a new one each time: on Windows an engine speaks only once
-    finished = threading.Event()
-    engine.connect("finished-utterance", lambda **_: finished.set())
     if (voice := _voice_for(engine, lang)) is None:
         return None
     engine.setProperty("voice", voice)
@@ -69,9 +73,14 @@ def _speak(sentence: str, lang: str) -> tuple[Samples, int] | None:
         path = Path(folder) / "sentence.wav"
         engine.save_to_file(sentence, str(path))
         engine.runAndWait()
-        if _ESPEAK:  # its runAndWait can return before the file is written
-            finished.wait(10)
-        samples, rate = soundfile.read(path, dtype="float32", always_2d=True)
+        return path.read_bytes()
+
+
+def _speak(sentence: str, lang: str) -> tuple[Samples, int] | None:
+    say = _by_pyttsx3 if sys.platform in ("darwin", "win32") else _by_espeak
+    if (sound := say(sentence, lang)) is None:
+        return None
+    samples, rate = soundfile.read(io.BytesIO(sound), dtype="float32", always_2d=True)
     return samples.mean(axis=1), rate
 
 
