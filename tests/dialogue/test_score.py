@@ -37,6 +37,15 @@ def test_the_side_that_loses_by_it_agrees_and_it_can_be_undone(lang, line, asked
     assert (table.game.scores, table.game.theme, table.awaits) == ((1, 0), theme, "ready")
 
 
+@pytest.mark.parametrize("request_", ["Ben leaves", "give Ana and Ben a point", "new game", "quit"])
+def test_undo_withdraws_a_request_that_awaits_its_yes_and_takes_no_point(request_):
+    table = Table.started()
+    table.type("give Cleo and Dan two points", "yes", request_)
+    assert "yes" in table.awaited.options
+    table.type("undo")
+    assert (table.game.scores, table.lineup, table.awaits) == ((0, 2), PAIRS, "ready")
+
+
 def test_a_no_changes_nothing_and_an_unnamed_team_is_asked_for():
     table = Table.started()
     table.say("give Ana three points", "yes", "give Cleo a point", "no")

@@ -84,8 +84,10 @@ def ruling(ruled: Callable[[Script, bool], None], *to: type[q.Asked]) -> Replies
     )
 
 
-def confirm(yes: Step, *to: type[q.Asked], also: str = "") -> Leads:
-    return Leads(on(f"yes {also}", yes, *to) | on("no never_mind resume", asides.carry_on, BACK))
+def confirm(yes: Step, *to: type[q.Asked], also: str = "", unless: str = "undo") -> Leads:
+    """An "undo" withdraws what is proposed, and not the command before it."""
+    no = on(f"no never_mind resume {unless}", asides.carry_on, BACK)
+    return Leads(on(f"yes {also}", yes, *to) | no)
 
 
 def _checked(script: Script, _: Command) -> None:
@@ -210,7 +212,7 @@ QUESTIONS: dict[type[q.Asked], Leads] = {
     q.Quit: confirm(just(set_up.leave), *LEAVE, also="quit"),
     q.NewGame: confirm(asides.give_up_game, q.Teams, *START),
     q.ForgetUs: confirm(family.forget, BACK, q.HeadCount),
-    q.UndoConsent: confirm(just(takeback.take_back), *PLAY, BACK),
+    q.UndoConsent: confirm(just(takeback.take_back), *PLAY, BACK, unless=""),
     q.SkipConsent: confirm(just(takeback.replace_card), *PLAY),
     q.ScoreConsent: confirm(score.agreed, BACK, *PLAY),
     q.Regroup: confirm(people.agreed, BACK, q.Beat, q.Microphone),
