@@ -62,6 +62,15 @@ def test_the_comma_after_a_wait_may_be_left_out(lang, line):
     assert said and said == deciding(lang=lang).say(line)
 
 
+@pytest.mark.parametrize(
+    ("lang", "line"),
+    [("en", "too hard, skip"), ("en", "no idea, pass"), ("fr", "c'est trop dur on passe")],
+)
+def test_a_skip_with_its_reason_is_a_skip(lang, line):
+    table = Table.started(lang=lang)
+    assert table.say(line) == Table.started(lang=lang).say(table.conversation.phrase_for("skip"))
+
+
 def test_the_count_comes_last_whatever_the_order():
     table = Table.started()
     assert table.say("We're ready, and louder please.") == "Louder, like this. 1, 2, 3"

@@ -296,7 +296,8 @@ class Phrasebook:
         asked = reached.get(len(words))
         if not asked:
             return None
-        first = min(asked.values(), key=lambda command: command.everyday)
+        # Of "too hard, skip", the first is only the reason.
+        first = min(asked.values(), key=lambda c: (c.intent == "stuck", c.everyday))
         if all(map(first.agrees_with, asked.values())):
             return first
         # A "wait" leads in to the rest. Other words in a row may be one thought: "no joker".
