@@ -52,12 +52,13 @@ def test_both_of_two_requests_are_met():
     [
         ("en", "wait, what's the score"),
         ("en", "hold on, say that again"),
-        ("en", "hang on, what was the theme again"),
+        ("en", "bank, who's winning"),
+        ("en", "say it again, louder"),
         ("fr", "attends, tu peux répéter"),
         ("fr", "attendez, moins vite"),
     ],
 )
-def test_the_comma_after_a_wait_may_be_left_out(lang, line):
+def test_a_comma_between_two_phrases_may_be_left_out(lang, line):
     said = deciding(lang=lang).say(line.replace(",", ""))
     assert said and said == deciding(lang=lang).say(line)
 

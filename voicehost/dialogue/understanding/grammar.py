@@ -300,8 +300,8 @@ class Phrasebook:
         first = min(asked.values(), key=lambda c: (c.intent == "stuck", c.everyday))
         if all(map(first.agrees_with, asked.values())):
             return first
-        # A "wait" leads in to the rest. Other words in a row may be one thought: "no joker".
-        cuts = [end for end, command in [*asked.items()][:-1] if command.intent == "wait"]
+        # A comma would turn "no joker" round.
+        cuts = [end for end, command in [*asked.items()][:-1] if command.intent != "no"]
         cuts = [end for end in cuts if text[end].isspace()]
         return Miss("both", clause=",".join(text[i:j] for i, j in pairwise((0, *cuts, None))))
 
